@@ -1,0 +1,5 @@
+/* Object files. */
+#ifndef _Haout
+#define _Haout
+#include "_aout.h"
+#endif

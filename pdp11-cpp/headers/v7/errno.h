@@ -1,0 +1,2 @@
+/* Error numbers.  A program declares errno itself. */
+#include "_errno.h"

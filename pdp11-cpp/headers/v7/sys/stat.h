@@ -1,0 +1,2 @@
+/* What stat reports.  Needs <sys/types.h>. */
+#include "_inode.h"
