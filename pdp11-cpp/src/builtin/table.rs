@@ -34,7 +34,10 @@ static BSD29_ONLY: Layer = layer!("bsd29":
 );
 
 static BSD211_ONLY: Layer = layer!("bsd211":
-    "setjmp.h"
+    "a.out.h" "ar.h" "assert.h" "ctype.h" "errno.h" "fcntl.h" "grp.h" "limits.h" "nlist.h"
+    "pwd.h" "setjmp.h" "sgtty.h" "signal.h" "stdio.h" "stdlib.h" "string.h" "strings.h" "time.h"
+    "unistd.h" "utmp.h" "sys/_cc.h" "sys/dir.h" "sys/exec.h" "sys/file.h" "sys/ioctl.h"
+    "sys/select.h" "sys/stat.h" "sys/time.h" "sys/ttychars.h" "sys/types.h" "sys/wait.h"
 );
 
 pub(super) static V7: &[Layer] = &[COMMON, EARLY, V7_ONLY];

@@ -1,0 +1,4 @@
+/* Groups. */
+#include "_grp.h"
+
+struct group *getgrent(), *getgrgid(), *getgrnam();

@@ -1,0 +1,4 @@
+/* Terminal settings and ioctl requests. */
+#ifndef _IOCTL_
+#include <sys/ioctl.h>
+#endif
