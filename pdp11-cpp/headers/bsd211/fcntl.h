@@ -1,6 +1,7 @@
 /* Arguments for open, fcntl and flock. */
-#ifndef _Hfcntl
-#define _Hfcntl
+#ifndef _FCNTL_H_
+#define _FCNTL_H_
+#include <sys/types.h>
 
 /* The direction of an open, under the mask O_ACCMODE. */
 #define O_ACCMODE  03
@@ -12,6 +13,7 @@
 #define O_CREAT    01000
 #define O_EXCL     04000
 #define O_EXLOCK   040
+#define O_NOCTTY   040000
 #define O_SHLOCK   020
 #define O_TRUNC    02000
 
@@ -23,12 +25,20 @@
 #define O_NONBLOCK 04
 
 /* Older names for the same bits. */
-#define FAPPEND O_APPEND
-#define FASYNC  O_ASYNC
-#define FCREAT  O_CREAT
-#define FEXCL   O_EXCL
-#define FNDELAY O_NDELAY
-#define FTRUNC  O_TRUNC
+#define FAPPEND   O_APPEND
+#define FASYNC    O_ASYNC
+#define FCREAT    O_CREAT
+#define FEXCL     O_EXCL
+#define FEXLOCK   O_EXLOCK
+#define FFSYNC    O_FSYNC
+#define FNDELAY   O_NDELAY
+#define FNONBLOCK O_NONBLOCK
+#define FSHLOCK   O_SHLOCK
+#define FTRUNC    O_TRUNC
+
+/* The directions as separate bits, for TIOCFLUSH. */
+#define FREAD  01
+#define FWRITE 02
 
 /* Requests for fcntl. */
 #define F_DUPFD  0
@@ -38,6 +48,9 @@
 #define F_SETFD  2
 #define F_SETFL  4
 #define F_SETOWN 6
+
+/* The one bit that F_SETFD takes. */
+#define FD_CLOEXEC 1
 
 /* Requests for flock.  LOCK_NB can be added to another, so as not to wait. */
 #define LOCK_EX 2

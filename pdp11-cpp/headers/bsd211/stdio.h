@@ -30,7 +30,7 @@ extern struct _iobuf _iob[];
 #define putc(ch, fp) \
 	(--(fp)->_cnt >= 0 ? _UBYTE(*(fp)->_ptr++ = (ch)) \
 	: !((fp)->_flag & _IOLBF) || -(fp)->_cnt >= (fp)->_bufsiz ? _flsbuf(_UBYTE(ch), fp) \
-	: (*(fp)->_ptr = (ch)) == '\n' ? _flsbuf('\n', fp) \
+	: _UBYTE(*(fp)->_ptr = (ch)) == '\n' ? _flsbuf('\n', fp) \
 	: _UBYTE(*(fp)->_ptr++))
 #endif
 

@@ -128,7 +128,7 @@ struct ttysize {
 #define LFLUSHO 0200
 #define LLITOUT 040
 #define LMDMBUF 020
-#define LNOFLSH 0100000
+#define LNOFLSH ((int)(NOFLSH >> 16))
 #define LNOHANG 0400
 #define LPASS8  04000
 #define LPENDIN 020000

@@ -35,8 +35,21 @@ struct k_itimerval {
 };
 #endif
 
-/* A zone, and whose rules for summer time it follows. */
-struct timezone {
+/*
+ * A zone, and whose rules for summer time it follows.  To an older compiler the tag
+ * clashes with a member of struct timeb, so the header that comes first keeps the name.
+ */
+#ifdef _BSD211_CC
+struct timezone
+#else
+#ifdef _Htimeb
+struct _timezone
+#else
+#define _TZTAG
+struct timezone
+#endif
+#endif
+{
 	int tz_minuteswest, tz_dsttime;
 };
 #define DST_AUST 2

@@ -1,6 +1,7 @@
-/* A file's status, with the kinds of file that mpx makes. */
-#ifndef _Hstat
-#define _Hstat
+/*
+ * A file's status.  There is no guard: programs such as make include this inside
+ * each function that needs it, and the structure goes out of scope between them.
+ */
 struct stat {
 	dev_t st_dev;
 	ino_t st_ino;
@@ -10,9 +11,9 @@ struct stat {
 	off_t st_size;
 	time_t st_atime, st_mtime, st_ctime;
 };
-#endif
 
 #include "_stat.h"
 
+/* The kinds of file that mpx makes. */
 #define S_IFMPB 070000
 #define S_IFMPC 030000
