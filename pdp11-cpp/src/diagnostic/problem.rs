@@ -1,0 +1,267 @@
+//! Each thing that can be wrong with a source, its message and its remedy.
+
+use std::fmt;
+
+use crate::Universe;
+use crate::limits::{self, in_words};
+
+/// What is wrong. Text from the source is already [`printable`](crate::printable).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// No search directory has the header.
+    MissingHeader {
+        /// The name in the `#include`.
+        name: String,
+        /// The directories that were searched, in order.
+        searched: Vec<String>,
+        /// The universe whose built-in headers the search ended with, or would have if it had any.
+        builtin: Option<Universe>,
+    },
+    /// A header is there, but can't be read as text.
+    UnreadableHeader {
+        /// The header.
+        path: String,
+        /// Why not.
+        reason: String,
+    },
+    /// `#include` has no `"name"` or `<name>`.
+    BadInclude,
+    /// Headers are nested past the limit.
+    IncludeDepth,
+    /// Headers add up to more than the limit.
+    IncludeSize,
+    /// `#define` or `-D` has no name.
+    IllegalMacroName,
+    /// This token among a macro's formals is not a name.
+    BadFormal(String),
+    /// This macro's formals have no `)`.
+    UnclosedFormals(String),
+    /// A `-D` has more than one line.
+    NewlineInOption,
+    /// This macro had another definition.
+    Redefined(String),
+    /// A call has too many or too few actuals.
+    ArgumentMismatch {
+        /// The macro.
+        name: String,
+        /// How many it takes.
+        formals: usize,
+        /// How many it got.
+        actuals: usize,
+    },
+    /// A call of this macro has no `)`.
+    UnterminatedCall(String),
+    /// A comment has no `*/`.
+    UnterminatedComment,
+    /// These macros expand to one another without end.
+    Recursion(Vec<String>),
+    /// Finite expansions are nested past the limit.
+    ExpansionDepth,
+    /// A call expands through more than this many bytes.
+    ExpansionSize(usize),
+    /// There is no directive with this name.
+    UnknownDirective(String),
+    /// `#elif`, which the language lacks.
+    Elif,
+    /// `#error`, which the language lacks, with its text.
+    ErrorDirective(String),
+    /// `#else` outside any conditional.
+    StrayElse,
+    /// `#endif` outside any conditional.
+    StrayEndif,
+    /// A conditional is still open at the end of the input.
+    MissingEndif,
+    /// `#if` can't be parsed at this token, or at its end.
+    Syntax(Option<String>),
+    /// This token can't be part of an `#if`.
+    IllegalCharacter(String),
+    /// This number or character constant is malformed.
+    IllegalNumber(String),
+    /// `defined` has no name for its operand.
+    BadDefined,
+    /// `#if` divides by zero.
+    DivisionByZero,
+    /// `#if` shifts by a negative count.
+    NegativeShift,
+    /// `#if` is nested past the limit.
+    ExpressionDepth,
+    /// `-Wall`: a body has `#` or `##`.
+    HashInBody,
+    /// `-Wall`: what looks like a directive is indented.
+    IndentedDirective,
+    /// `-Wall`: this formal is replaced inside quotes.
+    FormalInQuotes(String),
+    /// `-Wall`: this token after a macro's name is dropped.
+    DroppedToken(String),
+    /// `-Wall`: 16-bit arithmetic would decide this `#if` the other way.
+    DependsOnWidth,
+    /// `-Wall`: C's precedence for `^` would decide this `#if` the other way.
+    DependsOnPrecedence,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use Problem::*;
+        match self {
+            MissingHeader { name, .. } => write!(f, "Can't find include file {name}"),
+            UnreadableHeader { path, reason } => write!(f, "can't read {path}: {reason}"),
+            BadInclude => write!(f, "bad include syntax"),
+            IncludeDepth => write!(
+                f,
+                "Unreasonable include nesting: past the limit of {} headers",
+                limits::INCLUDE_DEPTH
+            ),
+            IncludeSize => write!(
+                f,
+                "too many includes: the headers add up to more than the limit of {}",
+                in_words(limits::INCLUDED_SIZE)
+            ),
+            IllegalMacroName => write!(f, "illegal macro name"),
+            BadFormal(token) => write!(f, "bad formal: {token}"),
+            UnclosedFormals(name) => write!(f, "{name}: missing )"),
+            NewlineInOption => write!(f, "a definition can't have more than one line"),
+            Redefined(name) => write!(f, "{name} redefined"),
+            ArgumentMismatch {
+                name,
+                formals,
+                actuals,
+            } => write!(
+                f,
+                "{name}: argument mismatch: takes {formals}, got {actuals}"
+            ),
+            UnterminatedCall(name) => write!(f, "{name}: unterminated macro call"),
+            UnterminatedComment => write!(f, "unterminated comment"),
+            Recursion(cycle) => {
+                let round: Vec<_> = cycle.iter().chain(cycle.first()).cloned().collect();
+                write!(f, "macro recursion: {}", abridged(&round, " -> "))
+            }
+            ExpansionDepth => write!(
+                f,
+                "macro expansion is nested past the limit of {} calls",
+                limits::EXPANSION_DEPTH
+            ),
+            ExpansionSize(limit) => write!(
+                f,
+                "macro expansion is too large: past the limit of {}",
+                in_words(*limit)
+            ),
+            UnknownDirective(name) => write!(f, "undefined control #{name}"),
+            Elif => write!(f, "undefined control #elif"),
+            ErrorDirective(text) => write!(f, "undefined control #error: {text}"),
+            StrayElse => write!(f, "If-less else"),
+            StrayEndif => write!(f, "If-less endif"),
+            MissingEndif => write!(f, "missing endif"),
+            Syntax(Some(token)) => write!(f, "syntax error in #if at `{token}`"),
+            Syntax(None) => write!(f, "syntax error in #if: it ends too soon"),
+            IllegalCharacter(token) => write!(f, "Illegal character {token} in preprocessor if"),
+            IllegalNumber(token) => write!(f, "Illegal number {token}"),
+            BadDefined => write!(f, "syntax error in #if: `defined` needs a name"),
+            DivisionByZero => write!(f, "division by zero in #if"),
+            NegativeShift => write!(f, "shift by a negative count in #if"),
+            ExpressionDepth => write!(
+                f,
+                "#if is nested past the limit of {} levels",
+                limits::EXPRESSION_DEPTH
+            ),
+            HashInBody => write!(f, "`#` and `##` mean nothing in a macro's body"),
+            IndentedDirective => write!(f, "an indented directive is plain text"),
+            FormalInQuotes(name) => write!(f, "the formal {name} is replaced inside quotes"),
+            DroppedToken(token) => write!(f, "`{token}` after the macro's name is dropped"),
+            DependsOnWidth => write!(f, "this #if would go the other way in 16 bits"),
+            DependsOnPrecedence => {
+                write!(
+                    f,
+                    "this #if would go the other way with C's precedence for `^`"
+                )
+            }
+        }
+    }
+}
+
+impl Problem {
+    /// What to do about it, in one line or a few, where that is plain.
+    pub fn hint(&self) -> Option<String> {
+        use Problem::*;
+        let hint = match self {
+            MissingHeader {
+                searched, builtin, ..
+            } => return Some(how_to_supply_headers(searched, *builtin)),
+            BadInclude => "write #include \"name\" or #include <name>",
+            IncludeDepth => "a header probably includes itself; guard it with #ifndef",
+            IllegalMacroName => "a name starts with a letter or `_`",
+            BadFormal(_) | UnclosedFormals(_) => {
+                "formals are names, all on one line; put a space before `(` if it starts the body"
+            }
+            Recursion(_) => {
+                "unlike in ANSI C, a macro is expanded inside itself; rename one use to end the cycle"
+            }
+            ExpansionDepth => "-R lifts this limit",
+            ExpansionSize(_) => "--max-expansion, or max_expansion in Rust, raises this limit",
+            UnknownDirective(_) => {
+                "the directives are define, undef, include, if, ifdef, ifndef, else, endif and line"
+            }
+            Elif => "write #else, then #if on the next line, and add one more #endif",
+            MissingEndif => "this conditional is never closed; add an #endif",
+            Syntax(Some(token)) => match token.as_str() {
+                "<" | ">" | "<=" | ">=" | "==" | "!=" => {
+                    "a comparison needs a value on each side, and doesn't chain: write a<b && b<c"
+                }
+                "+" => "`+` needs a value on each side: there is no unary `+`",
+                "(" => "`(` needs an operator before it; if this is a call, define the macro first",
+                _ => {
+                    "an operator or a value is missing here; a macro with an empty body leaves none"
+                }
+            },
+            Syntax(None) => {
+                "a value, `)` or `:` is missing; a macro with an empty body leaves none"
+            }
+            IllegalCharacter(token) if token == "=" => "to compare, write `==`",
+            IllegalNumber(_) => {
+                "#if takes decimal, octal and hex integers, with `L` as the only suffix"
+            }
+            BadDefined => "write defined NAME or defined(NAME)",
+            DivisionByZero => "a name that is not a macro is 0; guard with `N && ...`",
+            HashInBody => "join with a/**/b, and make a string by putting the formal in quotes",
+            IndentedDirective => "put `#` in the first column; blanks may follow it",
+            FormalInQuotes(_) => "if that is not meant, rename the formal",
+            DroppedToken(_) => "put a space after the name",
+            DependsOnWidth => "the v7 and bsd211 dialects compute in 16 bits; keep within 32767",
+            DependsOnPrecedence => "here `|` and `^` share a level; add parentheses",
+            _ => return None,
+        };
+        Some(hint.to_owned())
+    }
+}
+
+fn how_to_supply_headers(searched: &[String], builtin: Option<Universe>) -> String {
+    let places = match searched {
+        [] => "no directory was searched".to_owned(),
+        _ => format!("searched {}", abridged(searched, ", ")),
+    };
+    let Some(universe) = builtin else {
+        return format!("{places}\nadd the header's directory with -I");
+    };
+    let supply = match universe.header_set() {
+        Some(_) => {
+            "add its directory with -I, or for a system header supply a vintage tree".to_owned()
+        }
+        None => format!("the {universe} universe has no built-in headers; supply a vintage tree"),
+    };
+    format!(
+        "{places}\n{supply} with --sysroot DIR\n\
+         or import one: cargo xtask install --prefix PREFIX --headers {universe}=DIR/usr/include"
+    )
+}
+
+fn abridged(items: &[String], separator: &str) -> String {
+    const EACH_END: usize = 8;
+    match items.len().checked_sub(2 * EACH_END) {
+        Some(hidden @ 2..) => {
+            let gap = [format!("({hidden} more)")];
+            let shown = [&items[..EACH_END], &gap, &items[EACH_END + hidden..]];
+            shown.concat().join(separator)
+        }
+        _ => items.join(separator),
+    }
+}

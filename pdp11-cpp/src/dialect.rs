@@ -1,0 +1,139 @@
+//! The dialects: each is one row of rules.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::UnknownName;
+
+/// Whose preprocessor to reproduce, faults included. It is never implied by the universe.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// 2.9BSD, which the C port reproduces.
+    #[default]
+    Bsd29,
+    /// 2.8BSD, whose unary operators in `#if` ignore their operand.
+    Bsd28,
+    /// The Seventh Edition.
+    V7,
+    /// 2.11BSD at patch level 431.
+    Bsd211,
+}
+
+/// How many bits `#if` computes with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Width {
+    Bits16 = 16,
+    Bits32 = 32,
+}
+
+pub(crate) struct Rules {
+    name: &'static str,
+    pub significant_bytes: usize,
+    pub defined_finds_long_names: bool,
+    pub dollar_in_names: bool,
+    pub if_width: Width,
+    pub stale_unary_operand: bool,
+    pub value_of_hex_a: u8,
+    pub signed_octal_characters: bool,
+    pub expands_in_angle_brackets: bool,
+    pub body_continuation_writes_newline: bool,
+    pub deletes_tabs_in_quotes: bool,
+    /// With `-C`.
+    pub keeps_comments_in_bodies: bool,
+    /// With `-C`.
+    pub if_comments_write_newlines: bool,
+    pub comment_cut: usize,
+    pub line_renames_file: bool,
+    pub balances_newlines: bool,
+    pub predefined: &'static [&'static str],
+}
+
+const BSD29: Rules = Rules {
+    name: "bsd29",
+    significant_bytes: 128,
+    defined_finds_long_names: true,
+    dollar_in_names: true,
+    if_width: Width::Bits32,
+    stale_unary_operand: false,
+    value_of_hex_a: 10,
+    signed_octal_characters: true,
+    expands_in_angle_brackets: false,
+    body_continuation_writes_newline: true,
+    deletes_tabs_in_quotes: true,
+    keeps_comments_in_bodies: false,
+    if_comments_write_newlines: false,
+    comment_cut: 512,
+    line_renames_file: false,
+    balances_newlines: false,
+    predefined: &["unix", "pdp11"],
+};
+
+const BSD28: Rules = Rules {
+    name: "bsd28",
+    stale_unary_operand: true,
+    ..BSD29
+};
+
+const V7: Rules = Rules {
+    name: "v7",
+    significant_bytes: 8,
+    defined_finds_long_names: false,
+    dollar_in_names: false,
+    if_width: Width::Bits16,
+    stale_unary_operand: true,
+    value_of_hex_a: 0,
+    signed_octal_characters: false,
+    expands_in_angle_brackets: true,
+    body_continuation_writes_newline: false,
+    deletes_tabs_in_quotes: false,
+    keeps_comments_in_bodies: true,
+    ..BSD29
+};
+
+const BSD211: Rules = Rules {
+    name: "bsd211",
+    if_width: Width::Bits16,
+    deletes_tabs_in_quotes: false,
+    if_comments_write_newlines: true,
+    comment_cut: 1024,
+    line_renames_file: true,
+    balances_newlines: true,
+    predefined: &["unix", "pdp11", "BSD2_11"],
+    ..BSD29
+};
+
+impl Dialect {
+    /// Every dialect, the default first.
+    pub const ALL: &[Self] = &[Self::Bsd29, Self::Bsd28, Self::V7, Self::Bsd211];
+
+    /// The name that `--dialect` takes.
+    pub fn name(self) -> &'static str {
+        self.rules().name
+    }
+
+    pub(crate) fn rules(self) -> &'static Rules {
+        match self {
+            Self::Bsd29 => &BSD29,
+            Self::Bsd28 => &BSD28,
+            Self::V7 => &V7,
+            Self::Bsd211 => &BSD211,
+        }
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Dialect {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        let mut all = Self::ALL.iter().copied();
+        all.find(|dialect| dialect.name() == name)
+            .ok_or_else(|| UnknownName::new("dialect", name, Self::ALL))
+    }
+}

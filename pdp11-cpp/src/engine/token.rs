@@ -1,0 +1,252 @@
+//! Tokens: how far each reaches, and what is written for it.
+
+use super::Engine;
+use crate::Problem;
+use crate::buffer::Buffer;
+use crate::dialect::Rules;
+use crate::input::Input;
+use crate::macros::Name;
+use crate::scan::class::is_blank;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Name,
+    Number,
+    Quote,
+    /// A backslash and a newline.
+    Continuation,
+    Comment,
+    /// A comment that the file ends in.
+    OpenComment,
+    Blank,
+    Newline,
+    /// An operator, or a backslash and the byte after it.
+    Other,
+    EndOfFile,
+}
+
+/// A range of the input's window.
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub start: usize,
+    pub end: usize,
+    pub newlines: usize,
+}
+
+impl Token {
+    #[inline(always)]
+    pub fn ends_line(self) -> bool {
+        matches!(self.kind, Kind::Newline | Kind::EndOfFile)
+    }
+}
+
+impl Engine<'_> {
+    /// The token at `start`, which is not consumed.
+    #[inline(always)]
+    pub(super) fn token_at(&mut self, start: usize) -> Token {
+        let token = |kind, end, newlines| Token {
+            kind,
+            start,
+            end,
+            newlines,
+        };
+        if start == self.input.window.end && !self.input.extend() {
+            return token(Kind::EndOfFile, start, 0);
+        }
+        let text = self.input.window.bytes();
+        match (text[start], text[start + 1]) {
+            (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => {
+                token(Kind::Name, self.name_bytes.name_end(text, start + 1), 0)
+            }
+            (b'0'..=b'9', _) => token(Kind::Number, self.name_bytes.number_end(text, start + 1), 0),
+            (b'\n', _) => token(Kind::Newline, start + 1, 1),
+            (b'"' | b'\'', _) => self.quote_at(start),
+            (b'/', b'*') => self.comment_at(start),
+            (b'\\', b'\n') => token(Kind::Continuation, start + 2, 1),
+            (b'\\', _)
+            | (b'|', b'|')
+            | (b'&', b'&')
+            | (b'=' | b'!' | b'<' | b'>', b'=')
+            | (b'<', b'<')
+            | (b'>', b'>') => token(Kind::Other, start + 2, 0),
+            (byte, _) if is_blank(byte) => token(Kind::Blank, start + 1, 0),
+            _ => token(Kind::Other, start + 1, 0),
+        }
+    }
+
+    fn quote_at(&mut self, start: usize) -> Token {
+        let mate = self.input.window.bytes()[start];
+        let (mut end, mut newlines) = (start + 1, 0);
+        loop {
+            end = self.scanner.in_line(self.input.window.bytes(), end).at;
+            if end >= self.input.window.end {
+                end = self.input.window.end;
+                if self.input.extend() {
+                    continue;
+                }
+                break;
+            }
+            let text = self.input.window.bytes();
+            match text[end] {
+                b'\n' => break,
+                b'\\' => {
+                    newlines += (text[end + 1] == b'\n') as usize;
+                    end += 2;
+                }
+                byte => {
+                    end += 1;
+                    if byte == mate {
+                        break;
+                    }
+                }
+            }
+        }
+        Token {
+            kind: Kind::Quote,
+            start,
+            end,
+            newlines,
+        }
+    }
+
+    fn comment_at(&mut self, start: usize) -> Token {
+        let (mut end, mut newlines) = (start + 2, 0);
+        let kind = loop {
+            let stop = self.scanner.comment_end(self.input.window.bytes(), end);
+            newlines += stop.newlines;
+            if stop.at < self.input.window.end {
+                end = stop.at + 2;
+                break Kind::Comment;
+            }
+            end = self.input.window.end;
+            if !self.input.extend() {
+                break Kind::OpenComment;
+            }
+        };
+        Token {
+            kind,
+            start,
+            end,
+            newlines,
+        }
+    }
+
+    /// Consumes a token that starts where the input stands.
+    #[inline(always)]
+    pub(super) fn take(&mut self, mut token: Token) -> Token {
+        if matches!(token.kind, Kind::OpenComment) {
+            self.error(
+                Problem::UnterminatedComment,
+                self.blame(token.start, token.start + 2),
+            );
+            token.kind = Kind::Comment;
+        }
+        self.input.window.at = token.end;
+        self.input.line += token.newlines;
+        token
+    }
+
+    /// Consumes the next token, even a comment.
+    #[inline(always)]
+    pub(super) fn next_token(&mut self) -> Token {
+        let token = self.token_at(self.input.window.at);
+        self.take(token)
+    }
+
+    #[inline(always)]
+    pub(super) fn spelling(&self, token: Token) -> &[u8] {
+        &self.input.window.bytes()[token.start..token.end]
+    }
+
+    #[inline(always)]
+    pub(super) fn first_byte(&self, token: Token) -> u8 {
+        self.input.window.bytes()[token.start]
+    }
+
+    #[inline(always)]
+    pub(super) fn name(&self, token: Token) -> Name<'_> {
+        let (length, most) = (token.end - token.start, self.rules.significant_bytes);
+        let text = self.input.window.bytes().split_at(token.start).1;
+        Name::at_start(text, if length < most { length } else { most })
+    }
+
+    /// Writes the newlines of a comment that is removed.
+    #[inline(always)]
+    pub(super) fn remove_comment(&mut self, comment: Token) {
+        if comment.newlines > 0 {
+            self.output.text.copy_newlines(
+                &self.input,
+                comment.start,
+                comment.end,
+                comment.newlines,
+            );
+        }
+    }
+
+    /// Passes over a comment that is not wanted even with `-C`, where it takes its newlines along.
+    #[inline(always)]
+    pub(super) fn ignore_comment(&mut self, comment: Token) {
+        if !self.options.keep_comments {
+            self.remove_comment(comment);
+        }
+    }
+
+    /// Writes a token of live text.
+    #[inline(always)]
+    pub(super) fn write_token(&mut self, token: Token) {
+        if matches!(token.kind, Kind::Comment) && !self.options.keep_comments {
+            self.remove_comment(token);
+        } else {
+            copy_token(&mut self.output.text, &self.input, token, self.rules);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn copy_token(buffer: &mut Buffer, input: &Input, token: Token, rules: &Rules) {
+    match token.kind {
+        Kind::Quote if token.newlines > 0 && rules.deletes_tabs_in_quotes => {
+            copy_without_tabs(buffer, input, token);
+        }
+        Kind::Comment if token.end - token.start > rules.comment_cut => {
+            copy_with_cuts(buffer, input, token, rules.comment_cut);
+        }
+        _ => buffer.copy_input(input, token.start, token.end),
+    }
+}
+
+/// Every newline in a quote is an escaped one.
+fn copy_without_tabs(buffer: &mut Buffer, input: &Input, quote: Token) {
+    let text = &input.window.bytes()[..quote.end];
+    let mut start = quote.start;
+    while let Some(distance) = memchr::memchr(b'\n', &text[start..]) {
+        let end = start + distance + 1;
+        buffer.copy_input(input, start, end);
+        start = end
+            + text[end..]
+                .iter()
+                .take_while(|&&byte| byte == b'\t')
+                .count();
+    }
+    buffer.copy_input(input, start, quote.end);
+}
+
+/// The cuts are at offsets of the file, so text that is rescanned gets no more.
+fn copy_with_cuts(buffer: &mut Buffer, input: &Input, comment: Token, interval: usize) {
+    let window = &input.window;
+    let earliest = (comment.start + interval).max(window.file_start());
+    let offset = window.place(earliest).offset() as usize;
+    let first = earliest + (offset.next_multiple_of(interval) - offset);
+    let mut start = comment.start;
+    for cut in (first..comment.end).step_by(interval) {
+        buffer.copy_input(input, start, cut);
+        buffer.generate(if window.bytes()[cut - 1] == b'*' {
+            b"//**"
+        } else {
+            b"*//*"
+        });
+        start = cut;
+    }
+    buffer.copy_input(input, start, comment.end);
+}

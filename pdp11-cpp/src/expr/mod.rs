@@ -1,0 +1,75 @@
+//! The expressions of `#if`, once their macros are expanded.
+
+mod evaluate;
+mod literal;
+
+pub(crate) use evaluate::{Arithmetic, Fault, evaluate, last_value};
+pub(crate) use literal::{character, number};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Comma,
+    Or,
+    And,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Equal,
+    NotEqual,
+    Less,
+    Greater,
+    LessOrEqual,
+    GreaterOrEqual,
+    ShiftLeft,
+    ShiftRight,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Item {
+    Value(i32),
+    Binary(Binary),
+    Not,
+    Complement,
+    Question,
+    Colon,
+    Open,
+    Close,
+}
+
+impl Item {
+    pub fn operator(spelling: &[u8]) -> Option<Self> {
+        Some(Self::Binary(match spelling {
+            b"!" => return Some(Self::Not),
+            b"~" => return Some(Self::Complement),
+            b"?" => return Some(Self::Question),
+            b":" => return Some(Self::Colon),
+            b"(" => return Some(Self::Open),
+            b")" => return Some(Self::Close),
+            b"," => Binary::Comma,
+            b"||" => Binary::Or,
+            b"&&" => Binary::And,
+            b"|" => Binary::BitOr,
+            b"^" => Binary::BitXor,
+            b"&" => Binary::BitAnd,
+            b"==" => Binary::Equal,
+            b"!=" => Binary::NotEqual,
+            b"<" => Binary::Less,
+            b">" => Binary::Greater,
+            b"<=" => Binary::LessOrEqual,
+            b">=" => Binary::GreaterOrEqual,
+            b"<<" => Binary::ShiftLeft,
+            b">>" => Binary::ShiftRight,
+            b"+" => Binary::Add,
+            b"-" => Binary::Subtract,
+            b"*" => Binary::Multiply,
+            b"/" => Binary::Divide,
+            b"%" => Binary::Remainder,
+            _ => return None,
+        }))
+    }
+}

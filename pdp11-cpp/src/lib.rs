@@ -1,0 +1,57 @@
+//! John Reiser's 1978 C preprocessor, as a cross preprocessor for the PDP-11 that is exact to the
+//! byte.
+//!
+//! Set [`Options`], then preprocess a file or any reader into any writer. A [`Batch`] does many
+//! files at once, and writes their outputs safely. For `build.rs` there is `pdp11-build-helper`.
+//!
+//! ```
+//! let mut options = pdp11_cpp::Options::default();
+//! options.defines.push("UNIT=0".into());
+//! options.virtual_headers.insert("reg.h".into(), "#define reg(d,r)d/**/r\n".into());
+//! options.line_markers = false;
+//!
+//! let source = b"#include \"reg.h\"\nreg(rk,cs)[UNIT]\n";
+//! let mut text = Vec::new();
+//! let report = options.preprocess("rk.c", &source[..], &mut text)?;
+//! assert!(report.is_success());
+//! assert_eq!(text, b"\n\nrkcs[0]\n");
+//! # Ok::<(), pdp11_cpp::Error>(())
+//! ```
+//!
+//! The library never prints a message, exits or reads the environment, and keeps nothing between
+//! calls. Any number of runs can go on at once.
+
+mod batch;
+mod buffer;
+mod builtin;
+mod bytes;
+mod diagnostic;
+mod dialect;
+mod engine;
+mod error;
+mod expr;
+mod headers;
+mod input;
+mod limits;
+mod macros;
+mod make;
+mod options;
+mod output;
+mod report;
+mod scan;
+mod session;
+mod source;
+mod source_map;
+mod universe;
+
+pub use batch::{Batch, Job};
+pub use bytes::printable;
+pub use diagnostic::{Diagnostic, Excerpt, Location, Note, Problem, Role, Severity, Span};
+pub use dialect::Dialect;
+pub use error::{Error, UnknownName};
+pub use make::{Depfile, Target};
+pub use options::{Format, Options, SystemHeaders};
+pub use report::Report;
+pub use source::Position;
+pub use source_map::{Expansion, Provenance, SourceMap};
+pub use universe::Universe;

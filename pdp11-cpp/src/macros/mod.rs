@@ -1,0 +1,9 @@
+//! Macros and the table that holds them.
+
+mod definition;
+mod name;
+mod table;
+
+pub(crate) use definition::{Kind, Macro, Mark, Marked};
+pub(crate) use name::{Filter, Name, NameKey};
+pub(crate) use table::{Held, MacroId, MacroTable};

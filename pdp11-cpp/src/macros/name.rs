@@ -1,0 +1,115 @@
+//! Names as keys, and the filter that rejects most of them before any lookup.
+
+use std::hash::{Hash, Hasher};
+
+/// The significant bytes of a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Name<'a> {
+    pub bytes: &'a [u8],
+    pub key: NameKey,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct NameKey {
+    /// The first eight bytes, padded with NUL.
+    pub head: u64,
+    /// A hash of the other bytes. It is 0 only where there are none, and `head` is the whole name.
+    pub tail: u32,
+}
+
+const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The first `length` bytes of `text`, or its first eight, as one number.
+#[inline(always)]
+fn head(text: &[u8], length: usize) -> u64 {
+    const MASKS: &[u64; 9] = &{
+        let mut masks = [u64::MAX; 9];
+        let mut length = 0;
+        while length < 8 {
+            masks[length] = (1 << (8 * length)) - 1;
+            length += 1;
+        }
+        masks
+    };
+    let bytes = match *text {
+        [a, b, c, d, e, f, g, h, ..] => [a, b, c, d, e, f, g, h],
+        _ => std::array::from_fn(|index| text.get(index).copied().unwrap_or(0)),
+    };
+    u64::from_le_bytes(bytes) & MASKS[if length < 8 { length } else { 8 }]
+}
+
+impl<'a> Name<'a> {
+    /// The name that is the first `length` bytes of `text`.
+    #[inline(always)]
+    pub fn at_start(text: &'a [u8], length: usize) -> Self {
+        let bytes = text.split_at(length).0;
+        let mut tail = 0;
+        if length > 8 {
+            let mut hasher = rustc_hash::FxHasher::default();
+            hasher.write(bytes);
+            tail = hasher.finish() as u32 | 1;
+        }
+        let head = head(text, length);
+        let key = NameKey { head, tail };
+        Self { bytes, key }
+    }
+
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self::at_start(bytes, bytes.len())
+    }
+}
+
+impl Hash for Name<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.key.hash());
+    }
+}
+
+impl NameKey {
+    /// Its high bits are the best mixed.
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        (self.head ^ self.tail as u64).wrapping_mul(MIX)
+    }
+}
+
+/// A bit for each hash of a name's first eight bytes, which are significant in every dialect.
+pub(crate) struct Filter {
+    words: Vec<u64>,
+    shift: u32,
+}
+
+impl Filter {
+    pub fn new(bits: usize) -> Self {
+        let (words, shift) = (vec![0; bits / 64], 64 - bits.ilog2());
+        Self { words, shift }
+    }
+
+    pub fn everything() -> Self {
+        let mut filter = Self::new(64);
+        filter.words.fill(u64::MAX);
+        filter
+    }
+
+    #[inline(always)]
+    fn bit(&self, head: u64) -> usize {
+        (head.wrapping_mul(MIX) >> self.shift) as usize
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, key: NameKey) {
+        let bit = self.bit(key.head);
+        self.words.as_mut_slice()[bit / 64] |= 1 << (bit % 64);
+    }
+
+    #[inline(always)]
+    pub fn may_have(&self, head: u64) -> bool {
+        let bit = self.bit(head);
+        self.words.as_slice()[bit / 64] & (1 << (bit % 64)) != 0
+    }
+
+    #[inline(always)]
+    pub fn may_have_word(&self, text: &[u8], length: usize) -> bool {
+        self.may_have(head(text, length))
+    }
+}

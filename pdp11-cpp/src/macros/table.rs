@@ -1,0 +1,142 @@
+//! The macros of one run.
+//!
+//! The table is open addressing written out, because a build script runs it unoptimised, where a
+//! generic map costs many times as much, and because its filter grows with it.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::{Filter, Macro, Name, NameKey};
+
+const FIRST_SLOTS: usize = 2048;
+const FILTER_BITS_PER_SLOT: usize = 32;
+
+/// A definition: the run's own, or one that a replayed header lends it.
+#[derive(Clone)]
+pub(crate) enum Held<'s> {
+    Own(Rc<Macro>),
+    Lent(&'s Macro),
+}
+
+impl Deref for Held<'_> {
+    type Target = Macro;
+
+    #[inline(always)]
+    fn deref(&self) -> &Macro {
+        match self {
+            Self::Own(definition) => definition,
+            Self::Lent(definition) => definition,
+        }
+    }
+}
+
+/// Stands for a name for the rest of the run, through every `#undef` and `#define`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct MacroId(u32);
+
+struct Entry<'s> {
+    key: NameKey,
+    defined: bool,
+    /// It outlasts `#undef`, as it holds the name.
+    definition: Held<'s>,
+}
+
+pub(crate) struct MacroTable<'s> {
+    /// One more than an index into `entries`, or 0.
+    slots: Vec<u32>,
+    entries: Vec<Entry<'s>>,
+    shift: u32,
+    pub filter: Filter,
+}
+
+impl<'s> MacroTable<'s> {
+    pub fn new() -> Self {
+        Self::with_slots(FIRST_SLOTS, Vec::with_capacity(FIRST_SLOTS / 2))
+    }
+
+    fn with_slots(count: usize, entries: Vec<Entry<'s>>) -> Self {
+        let mut slots = vec![0; count];
+        let mut filter = Filter::new(count * FILTER_BITS_PER_SLOT);
+        let shift = 64 - count.ilog2();
+        for (number, entry) in (1..).zip(&entries) {
+            let mut slot = (entry.key.hash() >> shift) as usize;
+            while slots[slot] != 0 {
+                slot = (slot + 1) & (count - 1);
+            }
+            slots[slot] = number;
+            if entry.defined {
+                filter.insert(entry.key);
+            }
+        }
+        Self {
+            slots,
+            entries,
+            shift,
+            filter,
+        }
+    }
+
+    /// The index of the name's entry, or else the free slot for it.
+    #[inline(always)]
+    fn probe(&self, name: Name) -> Result<usize, usize> {
+        let (slots, entries) = (self.slots.as_slice(), self.entries.as_slice());
+        let mut slot = (name.key.hash() >> self.shift) as usize;
+        while slots[slot] != 0 {
+            let index = slots[slot] as usize - 1;
+            let entry = &entries[index];
+            if entry.key.head == name.key.head
+                && entry.key.tail == name.key.tail
+                && (name.key.tail == 0 || entry.definition.name().bytes == name.bytes)
+            {
+                return Ok(index);
+            }
+            slot = (slot + 1) & (slots.len() - 1);
+        }
+        Err(slot)
+    }
+
+    #[inline(always)]
+    pub fn find(&self, name: Name) -> Option<MacroId> {
+        match self.probe(name) {
+            Ok(index) if self.entries.as_slice()[index].defined => Some(MacroId(index as u32)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: MacroId) -> &Held<'s> {
+        &self.entries.as_slice()[id.0 as usize].definition
+    }
+
+    #[inline]
+    pub fn define(&mut self, definition: Held<'s>) {
+        let name = definition.name();
+        let (key, place) = (name.key, self.probe(name));
+        let entry = Entry {
+            key,
+            defined: true,
+            definition,
+        };
+        self.filter.insert(key);
+        match place {
+            Ok(index) => self.entries[index] = entry,
+            Err(slot) => {
+                self.entries.push(entry);
+                self.slots.as_mut_slice()[slot] = self.entries.len() as u32;
+                if self.entries.len() * 2 > self.slots.len() {
+                    let entries = std::mem::take(&mut self.entries);
+                    *self = Self::with_slots(self.slots.len() * 2, entries);
+                }
+            }
+        }
+    }
+
+    pub fn undefine(&mut self, id: MacroId) {
+        self.entries[id.0 as usize].defined = false;
+    }
+
+    pub fn defined(&self) -> impl Iterator<Item = &Macro> {
+        let entries = self.entries.iter().filter(|entry| entry.defined);
+        entries.map(|entry| &*entry.definition)
+    }
+}

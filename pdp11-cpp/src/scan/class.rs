@@ -1,0 +1,68 @@
+//! The classes of bytes that scanning tells apart, one bit each.
+
+pub const WORD: u8 = 1;
+pub const NEWLINE: u8 = 1 << 1;
+pub const HASH: u8 = 1 << 2;
+pub const SLASH: u8 = 1 << 3;
+pub const STAR: u8 = 1 << 4;
+/// Quotes and the backslash.
+pub const QUOTING: u8 = 1 << 5;
+pub const DOLLAR: u8 = 1 << 6;
+/// Parentheses and the comma.
+pub const CALL: u8 = 1 << 7;
+
+pub static CLASS: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => WORD,
+            b'\n' => NEWLINE,
+            b'#' => HASH,
+            b'/' => SLASH,
+            b'*' => STAR,
+            b'"' | b'\'' | b'\\' => QUOTING,
+            b'$' => DOLLAR,
+            b'(' | b')' | b',' => CALL,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | b'\r')
+}
+
+/// The classes of the bytes that carry a name on.
+#[derive(Clone, Copy)]
+pub struct NameBytes(u8);
+
+impl NameBytes {
+    pub fn new(dollar_in_names: bool) -> Self {
+        Self(if dollar_in_names { WORD | DOLLAR } else { WORD })
+    }
+
+    #[inline(always)]
+    pub fn has(self, byte: u8) -> bool {
+        CLASS[byte as usize] & self.0 != 0
+    }
+
+    /// The end of the run of name bytes at `at`. Some other byte must follow it.
+    #[inline(always)]
+    pub fn name_end(self, text: &[u8], mut at: usize) -> usize {
+        while CLASS[text[at] as usize] & self.0 != 0 {
+            at += 1;
+        }
+        at
+    }
+
+    pub fn number_end(self, text: &[u8], mut at: usize) -> usize {
+        while self.has(text[at]) || text[at] == b'.' {
+            at += 1;
+        }
+        at
+    }
+}

@@ -1,0 +1,93 @@
+//! Source text: reading it, cleaning it, and naming places in it.
+
+mod identity;
+mod lines;
+mod stream;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::num::NonZeroU32;
+use std::path::Path;
+use std::sync::OnceLock;
+
+pub(crate) use identity::FileIdentity;
+pub(crate) use lines::LineIndex;
+pub use lines::Position;
+pub(crate) use stream::{PIECE, Stream, pause_before};
+
+use crate::limits;
+use crate::scan::Scanner;
+
+/// A text within one session: the main file, a `-D` option or a header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FileId(NonZeroU32);
+
+impl FileId {
+    pub const MAIN: Self = Self(NonZeroU32::MAX);
+
+    pub fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    /// Its place among the session's files. The main file has none.
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+/// A range of a file's clean text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Clean text that is held whole. It is empty or ends with a newline.
+pub(crate) struct Text {
+    pub bytes: Vec<u8>,
+    lines: OnceLock<LineIndex>,
+}
+
+impl Text {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        let lines = OnceLock::new();
+        Self { bytes, lines }
+    }
+
+    pub fn read(reader: &mut dyn Read, size_hint: usize) -> io::Result<Self> {
+        let mut stream = Stream::new(reader, size_hint, limits::RESIDENT_SIZE);
+        let mut bytes = Vec::new();
+        while stream.advance()? {
+            bytes.extend_from_slice(stream.piece());
+        }
+        Ok(Self::new(bytes))
+    }
+
+    pub fn lines(&self, scanner: Scanner) -> &LineIndex {
+        self.lines.get_or_init(|| {
+            let mut lines = LineIndex::default();
+            lines.extend(&self.bytes, scanner);
+            lines
+        })
+    }
+}
+
+pub(crate) struct OpenFile {
+    pub file: File,
+    pub size: usize,
+    pub identity: Option<FileIdentity>,
+}
+
+pub(crate) fn open(path: &Path) -> io::Result<OpenFile> {
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    Ok(OpenFile {
+        file,
+        size: metadata.len() as usize,
+        identity: FileIdentity::new(path, &metadata),
+    })
+}

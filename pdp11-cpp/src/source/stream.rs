@@ -1,0 +1,154 @@
+//! Reads a file in pieces, and cleans each so that the file reads as if it were saved on Unix.
+
+use std::io::{self, ErrorKind, Read};
+
+use memchr::{memchr, memrchr, memrchr3};
+
+use crate::limits;
+
+/// Small enough to stay in the processor's cache, and larger than nearly every real source.
+pub(crate) const PIECE: usize = 128 << 10;
+
+/// The length of the longest start of `text` that splits no token but a quote or a comment.
+pub(crate) fn pause_before(text: &[u8]) -> Option<usize> {
+    let last = memrchr(b'\n', text).or_else(|| memrchr3(b' ', b';', b',', text))?;
+    Some(last + 1)
+}
+
+pub(crate) struct Stream<'r> {
+    reader: &'r mut dyn Read,
+    /// The clean piece, a gap, and from `unclean` on what was read beyond it.
+    buffer: Vec<u8>,
+    piece_length: usize,
+    unclean: usize,
+    bytes_read: usize,
+    limit: usize,
+    exhausted: bool,
+    /// Whether the last newline is one that the file lacks.
+    pub added_newline: bool,
+}
+
+impl<'r> Stream<'r> {
+    pub fn new(reader: &'r mut dyn Read, size_hint: usize, limit: usize) -> Self {
+        Self {
+            reader,
+            buffer: Vec::with_capacity(size_hint.min(PIECE) + 1),
+            piece_length: 0,
+            unclean: 0,
+            bytes_read: 0,
+            limit,
+            exhausted: false,
+            added_newline: false,
+        }
+    }
+
+    pub fn piece(&self) -> &[u8] {
+        &self.buffer[..self.piece_length]
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.exhausted
+    }
+
+    /// Moves to the next piece. Without one, the last piece stays in view.
+    pub fn advance(&mut self) -> io::Result<bool> {
+        if self.exhausted {
+            return Ok(false);
+        }
+        let line_is_open = self.piece().last().is_some_and(|&byte| byte != b'\n');
+        self.buffer.drain(..self.unclean);
+        (self.piece_length, self.unclean) = (0, 0);
+        self.unclean = self.read_to_pause(line_is_open)?;
+        self.piece_length = remove_carriage_returns(&mut self.buffer[..self.unclean]);
+        Ok(self.piece_length > 0)
+    }
+
+    fn read_to_pause(&mut self, line_is_open: bool) -> io::Result<usize> {
+        loop {
+            let searched = self.buffer.len();
+            let mut reader = (&mut *self.reader).take(PIECE as u64);
+            let count = reader.read_to_end(&mut self.buffer)?;
+            if self.bytes_read == 0 {
+                check_encoding(&self.buffer)?;
+                if self.buffer.starts_with(b"\xef\xbb\xbf") {
+                    self.buffer.drain(..3);
+                }
+            }
+            self.bytes_read += count;
+            if self.bytes_read > self.limit {
+                return Err(too_large("it is larger than", self.limit));
+            }
+            if self.buffer.len() > limits::RESIDENT_SIZE {
+                let what = "it has no newline, space, `;` or `,` within";
+                return Err(too_large(what, limits::RESIDENT_SIZE));
+            }
+            if count < PIECE {
+                self.end_last_line(line_is_open);
+                return Ok(self.buffer.len());
+            }
+            if let Some(length) = pause_before(&self.buffer[searched..]) {
+                return Ok(searched + length);
+            }
+        }
+    }
+
+    fn end_last_line(&mut self, line_is_open: bool) {
+        const CONTROL_Z: u8 = 0x1a;
+        self.exhausted = true;
+        while self
+            .buffer
+            .pop_if(|last| matches!(*last, 0 | CONTROL_Z))
+            .is_some()
+        {}
+        self.added_newline = self
+            .buffer
+            .last()
+            .map_or(line_is_open, |&last| last != b'\n');
+        if self.added_newline {
+            self.buffer.push(b'\n');
+        }
+    }
+}
+
+fn too_large(what: &str, limit: usize) -> io::Error {
+    let message = format!("{what} the limit of {}", limits::in_words(limit));
+    io::Error::new(ErrorKind::FileTooLarge, message)
+}
+
+/// Refuses a file that would otherwise be misread in silence.
+fn check_encoding(start: &[u8]) -> io::Result<()> {
+    let message = match start {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            "it is UTF-32; save it as UTF-8 or ASCII"
+        }
+        [0xff, 0xfe, ..]
+        | [0xfe, 0xff, ..]
+        | [1..128, 0, 1..128, 0, 1..128, 0, 1..128, 0, ..]
+        | [0, 1..128, 0, 1..128, 0, 1..128, 0, 1..128, ..] => {
+            "it is UTF-16; save it as UTF-8 or ASCII"
+        }
+        [text @ .., _] if memchr(b'\n', start).is_none() && memchr(b'\r', text).is_some() => {
+            "its lines end in a carriage return alone, which is a blank here; \
+             save it with LF or CRLF line ends"
+        }
+        _ => return Ok(()),
+    };
+    Err(io::Error::new(ErrorKind::InvalidData, message))
+}
+
+/// Turns each CRLF into LF, and returns the new length.
+fn remove_carriage_returns(text: &mut [u8]) -> usize {
+    let (mut length, mut unmoved, mut at) = (0, 0, 0);
+    while let Some(distance) = memchr(b'\r', &text[at..]) {
+        at += distance + 1;
+        if text.get(at) == Some(&b'\n') {
+            text.copy_within(unmoved..at - 1, length);
+            length += at - 1 - unmoved;
+            unmoved = at;
+        }
+    }
+    if unmoved > 0 {
+        text.copy_within(unmoved.., length);
+    }
+    length + text.len() - unmoved
+}

@@ -1,0 +1,104 @@
+//! Records expansions during a run, and makes the map at its end.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{Definition, ExpansionId, MappedFile, Origin, Record, Runs, SourceMap};
+use crate::bytes::printable;
+use crate::input::Input;
+use crate::macros::{Macro, MacroId};
+use crate::source::{Extent, FileId};
+
+#[derive(Default)]
+pub(crate) struct Trace {
+    expansions: Vec<Record>,
+    definitions: Vec<Definition>,
+    latest_definition: FxHashMap<MacroId, u32>,
+}
+
+/// A call, as far as it is known.
+#[derive(Clone, Copy)]
+pub(crate) struct CallName {
+    origin: Origin,
+    /// None where the name was joined from pieces.
+    extent: Option<Extent>,
+}
+
+impl CallName {
+    pub fn new(input: &Input, start: usize, end: usize) -> Self {
+        let (origin, run_length) = input.origin(start);
+        let whole = origin.file.filter(|_| run_length >= end - start);
+        let extent = whole.map(|file| Extent {
+            file,
+            start: origin.offset,
+            end: origin.offset + (end - start) as u32,
+        });
+        Self { origin, extent }
+    }
+
+    /// Takes in the `)` just scanned, if it belongs to the same text as the name.
+    pub fn close(&mut self, input: &Input) {
+        let (close, _) = input.origin(input.window.at - 1);
+        if let Some(extent) = &mut self.extent
+            && (close.file, close.made_by) == (self.origin.file, self.origin.made_by)
+        {
+            extent.end = extent.end.max(close.offset + 1);
+        }
+    }
+}
+
+impl Trace {
+    pub fn record(
+        &mut self,
+        id: MacroId,
+        definition: &Macro,
+        name: CallName,
+        output_offset: usize,
+        is_written: bool,
+    ) -> ExpansionId {
+        let known = self.latest_definition.get(&id).copied();
+        let known = known.filter(|&index| self.definitions[index as usize].site == definition.site);
+        let definition = known.unwrap_or_else(|| {
+            let index = self.definitions.len() as u32;
+            self.definitions.push(Definition {
+                name: printable(definition.name().bytes),
+                site: definition.site,
+            });
+            self.latest_definition.insert(id, index);
+            index
+        });
+        self.expansions.push(Record {
+            output: output_offset..output_offset,
+            call: name.extent,
+            parent: name.origin.within,
+            definition,
+            from_body: name.origin.made_by.is_some(),
+            is_written,
+        });
+        ExpansionId::new(self.expansions.len() - 1)
+    }
+
+    pub fn finish(mut self, runs: Runs, files: FxHashMap<FileId, MappedFile>) -> SourceMap {
+        for index in 0..runs.count() {
+            let (run, end) = runs.get(index);
+            if let Some(within) = run.origin.within {
+                self.expansions[within.index()].output.end = end;
+            }
+        }
+        for index in (0..self.expansions.len()).rev() {
+            let Record { output, parent, .. } = &self.expansions[index];
+            if let (end, &Some(parent)) = (output.end, parent) {
+                let parent = &mut self.expansions[parent.index()].output;
+                parent.end = parent.end.max(end);
+            }
+        }
+        SourceMap {
+            runs,
+            expansions: self.expansions,
+            definitions: self.definitions,
+            files,
+            by_source: OnceLock::new(),
+        }
+    }
+}
