@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::engine::{Engine, definition_line};
+use crate::engine::{DefineOption, Engine};
 use crate::headers::{Headers, Storage};
 use crate::source::{self, FileId, PIECE, Stream, Text};
 use crate::{Error, Format, Options, Report, limits, make};
@@ -23,7 +23,7 @@ impl<'o> Session<'o> {
         let headers = Headers::new(options);
         let path: Arc<Path> = Path::new("<command line>").into();
         let add = |option: &Vec<u8>| {
-            let text = Text::new(definition_line(option));
+            let text = Text::new(DefineOption::new(option).line);
             headers.add(path.clone(), Ok(text), Storage::Memory)
         };
         Self {

@@ -39,6 +39,8 @@ pub enum Problem {
     UnclosedFormals(String),
     /// A `-D` has more than one line.
     NewlineInOption,
+    /// A `-D` has this after its name, in place of `=`.
+    IgnoredInOption(String),
     /// This macro had another definition.
     Redefined(String),
     /// A call has too many or too few actuals.
@@ -121,6 +123,7 @@ impl fmt::Display for Problem {
             BadFormal(token) => write!(f, "bad formal: {token}"),
             UnclosedFormals(name) => write!(f, "{name}: missing )"),
             NewlineInOption => write!(f, "a definition can't have more than one line"),
+            IgnoredInOption(text) => write!(f, "`{text}` after the macro's name is ignored"),
             Redefined(name) => write!(f, "{name} redefined"),
             ArgumentMismatch {
                 name,
@@ -189,6 +192,7 @@ impl Problem {
             } => return Some(how_to_supply_headers(searched, *builtin)),
             BadInclude => "write #include \"name\" or #include <name>",
             IncludeDepth => "a header probably includes itself; guard it with #ifndef",
+            IgnoredInOption(_) => "write -DNAME=BODY",
             IllegalMacroName => "a name starts with a letter or `_`",
             BadFormal(_) | UnclosedFormals(_) => {
                 "formals are names, all on one line; put a space before `(` if it starts the body"

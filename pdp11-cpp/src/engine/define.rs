@@ -1,4 +1,4 @@
-//! `#define`, `-D`, and the macros that are there from the start.
+//! `#define`.
 
 use std::rc::Rc;
 
@@ -9,49 +9,12 @@ use super::report::Blame;
 use super::token::{Kind, Token, copy_token};
 use crate::Problem;
 use crate::bytes::quoted;
-use crate::input::{Feed, Input};
-use crate::macros::{self, Held, Macro, Mark, Marked, Name};
+use crate::macros::{self, Held, Macro, Mark, Marked};
 
 /// The place of each formal, by name. Of two with one name, the last counts.
 type Formals<'a> = FxHashMap<&'a [u8], u32>;
 
-impl<'s> Engine<'s> {
-    pub(super) fn predefine(&mut self) {
-        let constants = self.rules.predefined.iter();
-        let constants = constants.map(|&name| (name, macros::Kind::Object, "1"));
-        let computed = [
-            ("__LINE__", macros::Kind::Line, ""),
-            ("__FILE__", macros::Kind::File, ""),
-        ];
-        for (name, kind, body) in constants.chain(computed) {
-            let significant = self.rules.significant_bytes;
-            let definition = Macro::new(name.as_bytes(), significant, kind, body.as_bytes());
-            self.macros.define(Held::Own(Rc::new(definition)));
-        }
-
-        for &file in &self.session.definitions {
-            let text = self.session.headers.get(file).text.as_ref();
-            let feed = Feed::Held(text.map_or(&[], |text| &text.bytes));
-            let main = std::mem::replace(
-                &mut self.input,
-                Input::new(file, [].as_slice().into(), feed),
-            );
-            let last = self.define();
-            if matches!(last.kind, Kind::Newline) && self.input.refill() {
-                self.reject(Problem::NewlineInOption, last);
-            }
-            self.input = main;
-        }
-        self.output.text.clear();
-
-        for name in &self.options.undefines {
-            let name = &name[..name.len().min(self.rules.significant_bytes)];
-            if let Some(id) = self.macros.find(Name::new(name)) {
-                self.macros.undefine(id);
-            }
-        }
-    }
-
+impl Engine<'_> {
     /// Reads a definition from its name on, and gives the last token that it read.
     pub(super) fn define(&mut self) -> Token {
         let mut name = self.definition_token();
@@ -230,20 +193,4 @@ impl<'s> Engine<'s> {
         }
         copy_token(&mut self.scratch, &self.input, rest, self.rules);
     }
-}
-
-/// A `-D` option as the text that would follow `#define`.
-pub(crate) fn definition_line(option: &[u8]) -> Vec<u8> {
-    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_$".contains(byte);
-    let (name, rest) = option.split_at(option.iter().take_while(is_in_name).count());
-    let (head, body): (&[u8], &[u8]) = match rest {
-        _ if name.is_empty() => (b"", rest),
-        [b'=', body @ ..] => (b" ", body),
-        [b'(', ..] => match rest.iter().position(|&byte| byte == b'=') {
-            Some(equals) => (&rest[..equals], &rest[equals + 1..]),
-            None => (rest, b"1"),
-        },
-        _ => (b" ", b"1"),
-    };
-    [name, head, body, b"\n"].concat()
 }

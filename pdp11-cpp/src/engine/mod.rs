@@ -14,6 +14,7 @@ mod directive;
 mod expand;
 mod finish;
 mod include;
+mod predefine;
 mod replay;
 mod report;
 mod runaway;
@@ -25,7 +26,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use define::definition_line;
+pub(crate) use predefine::DefineOption;
 
 use crate::buffer::Buffer;
 use crate::dialect::Rules;

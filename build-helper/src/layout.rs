@@ -1,0 +1,133 @@
+//! Keeps the place of the checkout out of the outputs and their names.
+
+use std::path::{Path, PathBuf};
+
+use pdp11_cpp::{Job, Options, SystemHeaders};
+
+use crate::cargo::{Cargo, variable};
+
+pub(crate) struct Layout {
+    /// The crate's root, or outside Cargo the working directory.
+    pub root: PathBuf,
+    real_root: PathBuf,
+    cargo_out_dir: Option<PathBuf>,
+}
+
+impl Layout {
+    pub fn new(cargo: &Cargo) -> Self {
+        let manifest_dir = cargo.out_dir.as_ref().and(variable("CARGO_MANIFEST_DIR"));
+        let root = manifest_dir.map_or_else(
+            || std::env::current_dir().unwrap_or_default(),
+            PathBuf::from,
+        );
+        Self {
+            real_root: root.canonicalize().unwrap_or_else(|_| root.clone()),
+            root,
+            cargo_out_dir: cargo.out_dir.clone(),
+        }
+    }
+
+    /// The path inside this script's `OUT_DIR`, if that is where it is.
+    pub fn generated<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        path.strip_prefix(self.cargo_out_dir.as_ref()?).ok()
+    }
+
+    /// The path from the crate's root, unless it is elsewhere or is something that a build made.
+    pub fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        // `OUT_DIR` is `build/PACKAGE-HASH/out`, beside those of the other packages.
+        let builds = self
+            .cargo_out_dir
+            .as_deref()
+            .and_then(|out_dir| out_dir.ancestors().nth(2));
+        if self.generated(path).is_some()
+            || builds.is_some_and(|builds| builds.ends_with("build") && path.starts_with(builds))
+        {
+            return path;
+        }
+        let inside = path
+            .strip_prefix(&self.root)
+            .or_else(|_| path.strip_prefix(&self.real_root));
+        inside.unwrap_or(path)
+    }
+
+    pub fn job(&self, source: &Path, out_dir: &Path) -> Job {
+        let source = self.relative(source);
+        let name = match (self.generated(source), source.parent(), source.file_name()) {
+            (Some(inside), ..) => inside.to_owned(),
+            (_, Some(directory), Some(name)) if source.is_absolute() => {
+                let above = self.above_root(directory);
+                above
+                    .unwrap_or_else(|| Path::new("..").join(last_name(directory)))
+                    .join(name)
+            }
+            _ => source.to_owned(),
+        };
+        Job {
+            source: Some(source.to_owned()),
+            ..Job::mirrored(name, out_dir)
+        }
+    }
+
+    /// Makes paths in the crate relative, and has markers name the other directories by a label.
+    pub fn hide_locations(&self, options: &mut Options, sources: &[PathBuf]) {
+        for directory in &mut options.include_dirs {
+            *directory = self.relative(directory).to_owned();
+        }
+        let source_dirs = sources
+            .iter()
+            .filter_map(|source| self.relative(source).parent());
+        let directories = options
+            .include_dirs
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(source_dirs);
+        let mut map: Vec<_> = directories
+            .filter(|directory| directory.is_absolute())
+            .map(|directory| (directory.to_owned(), self.label(directory)))
+            .collect();
+        // For `#include HEADER`, where `define` gave an absolute path.
+        map.push((self.root.clone(), PathBuf::new()));
+        map.extend(
+            self.cargo_out_dir
+                .clone()
+                .map(|out_dir| (out_dir, "<out>".into())),
+        );
+        match &options.system_headers {
+            SystemHeaders::Sysroot(root) => {
+                map.push((root.join("usr/include"), "<sysroot>/usr/include".into()))
+            }
+            SystemHeaders::Toolchain(prefix) => {
+                map.push((prefix.join("include"), "<toolchain>/include".into()))
+            }
+            _ => {}
+        }
+        // With a final `/` only whole names match, and the longest comes last to win.
+        map.sort_by_cached_key(|(old, _)| (old.as_os_str().len(), old.clone()));
+        map.dedup();
+        options.prefix_map = map
+            .into_iter()
+            .map(|(old, new)| (old.join(""), new.join("")))
+            .collect();
+    }
+
+    fn label(&self, directory: &Path) -> PathBuf {
+        if let Some(inside) = self.generated(directory) {
+            return Path::new("<out>").join(inside);
+        }
+        self.above_root(directory)
+            .unwrap_or_else(|| format!("<{}>", last_name(directory).display()).into())
+    }
+
+    /// A directory above the root is named by `..`, as its own name may be the checkout's.
+    fn above_root(&self, directory: &Path) -> Option<PathBuf> {
+        let below = self
+            .root
+            .strip_prefix(directory)
+            .or_else(|_| self.real_root.strip_prefix(directory));
+        Some(below.ok()?.components().map(|_| "..").collect())
+    }
+}
+
+fn last_name(directory: &Path) -> &Path {
+    directory.file_name().unwrap_or_default().as_ref()
+}

@@ -1,0 +1,30 @@
+//! `cargo xtask ci`: everything that a change must pass.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::project;
+
+const STEPS: [&str; 7] = [
+    "fmt --all --check",
+    "check --locked --workspace",
+    "check --locked --package pdp11-cpp --no-default-features",
+    "clippy --locked --workspace --all-targets -- -D warnings",
+    "clippy --locked --manifest-path tests/fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings",
+    "doc --locked --no-deps --package pdp11-cpp --package pdp11-build-helper",
+    "test --locked --workspace",
+];
+
+/// Runs the command.
+pub fn run() -> Result<()> {
+    for step in STEPS {
+        eprintln!("$ cargo {step}");
+        let mut command = project::cargo();
+        command.args(step.split(' ')).current_dir(project::root());
+        let status = command.env("RUSTDOCFLAGS", "-D warnings").status();
+        ensure!(
+            status.context("can't run cargo")?.success(),
+            "cargo {step} failed"
+        );
+    }
+    Ok(())
+}
