@@ -48,9 +48,9 @@ pub struct Options {
     pub source_map: bool,
     /// Use the processor's vector instructions. On by default; it changes no result.
     pub vector_scan: bool,
-    /// Replay a header's recorded effect instead of scanning it again. On by default; it changes
-    /// no result.
-    pub replay_headers: bool,
+    /// Replay the recorded results of headers and macros instead of scanning them again. On by
+    /// default; it changes no output.
+    pub replay: bool,
 }
 
 /// Where the universe's headers come from.
@@ -106,7 +106,7 @@ impl Default for Options {
             max_diagnostics: limits::DEFAULT_DIAGNOSTICS,
             source_map: false,
             vector_scan: true,
-            replay_headers: true,
+            replay: true,
         }
     }
 }

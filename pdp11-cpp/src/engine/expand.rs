@@ -34,8 +34,12 @@ impl Engine<'_> {
         found
     }
 
+    #[inline(always)]
     pub(super) fn look_up_token(&mut self, token: Token) -> Option<MacroId> {
-        matches!(token.kind, TokenKind::Name).then(|| self.look_up(token))?
+        match token.kind {
+            TokenKind::Name => self.look_up(token),
+            _ => None,
+        }
     }
 
     pub(super) fn undefine(&mut self, id: MacroId) {
@@ -53,7 +57,7 @@ impl Engine<'_> {
         }
     }
 
-    fn call(&mut self, id: MacroId, name: Token, context: Context) -> Flow<bool> {
+    pub(super) fn call(&mut self, id: MacroId, name: Token, context: Context) -> Flow<bool> {
         let takes_actuals = matches!(self.macros.get(id).kind, Kind::Function { .. });
         if takes_actuals && !self.open_call(context) {
             return Ok(false);

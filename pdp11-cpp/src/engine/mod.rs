@@ -18,6 +18,7 @@ mod predefine;
 mod replay;
 mod report;
 mod runaway;
+mod template;
 mod text;
 mod token;
 
@@ -75,6 +76,7 @@ pub(crate) struct Engine<'s> {
     scratch: Buffer,
 
     recorder: replay::Recorder<'s>,
+    templates: template::Templates,
     trace: Option<Trace>,
     findings: report::Findings,
 }
@@ -109,8 +111,9 @@ impl<'s> Engine<'s> {
             actuals: actuals::Actuals::new(traced),
             scratch: Buffer::new(traced),
             recorder: replay::Recorder::default(),
+            templates: template::Templates::default(),
             trace: traced.then(Trace::default),
-            findings: report::Findings::default(),
+            findings: report::Findings::new(options.max_diagnostics),
         };
         let outcome = engine.process();
         engine.finish(outcome)

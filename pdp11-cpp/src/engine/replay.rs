@@ -90,9 +90,9 @@ impl<'s> Recorder<'s> {
 }
 
 impl<'s> Engine<'s> {
-    /// A source map needs each byte's history, which a digest lacks.
-    fn uses_digests(&self) -> bool {
-        self.options.replay_headers && self.trace.is_none()
+    /// A source map needs each byte's history, which recorded results lack.
+    pub(super) fn may_replay(&self) -> bool {
+        self.options.replay && self.trace.is_none()
     }
 
     /// Does what scanning the header would, if one of its digests applies.
@@ -125,7 +125,7 @@ impl<'s> Engine<'s> {
 
     pub(super) fn begin_recording(&mut self, header: &'s Header) {
         let has_room = self.recorder.recordings.len() < MOST_NESTED;
-        if !(self.uses_digests() && has_room && header.digests.want_another()) {
+        if !(self.may_replay() && has_room && header.digests.want_another()) {
             return;
         }
         self.recorder

@@ -30,6 +30,8 @@ impl From<Extent> for Blame {
 
 #[derive(Default)]
 pub(super) struct Findings {
+    /// How many of each severity are described. The rest are only counted.
+    most: usize,
     pub diagnostics: Vec<Diagnostic>,
     pub errors: usize,
     pub warnings: usize,
@@ -38,6 +40,17 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    pub fn new(most: usize) -> Self {
+        Self {
+            most,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.errors + self.warnings == 0
+    }
+
     pub fn begin_directive(&mut self) {
         self.errors_before_directive = Some(self.errors);
     }
@@ -114,7 +127,7 @@ impl<'s> Engine<'s> {
             Severity::Warning => &mut self.findings.warnings,
         };
         *count += 1;
-        if *count > self.options.max_diagnostics {
+        if *count > self.findings.most {
             return;
         }
         let mut notes = Vec::new();

@@ -25,15 +25,22 @@ impl Engine<'_> {
                 return Ok(false);
             }
             at_line_start = false;
-            let token = self.next_token();
-            if matches!(token.kind, Kind::Name) && self.expand(token, Context::Text)? {
-                self.pass_on_output()?;
+            let token = self.token_at(self.input.window.at);
+            let Some(id) = self.look_up_token(token) else {
+                let token = self.take(token);
+                self.write_token(token);
+                if matches!(token.kind, Kind::Newline) {
+                    return Ok(true);
+                }
                 continue;
+            };
+            if !self.replay_calls() {
+                self.take(token);
+                if !self.call(id, token, Context::Text)? {
+                    self.write_token(token);
+                }
             }
-            self.write_token(token);
-            if matches!(token.kind, Kind::Newline) {
-                return Ok(true);
-            }
+            self.pass_on_output()?;
         }
     }
 

@@ -166,8 +166,13 @@ impl Engine<'_> {
 
     #[inline(always)]
     pub(super) fn name(&self, token: Token) -> Name<'_> {
-        let (length, most) = (token.end - token.start, self.rules.significant_bytes);
-        let text = self.input.window.bytes().split_at(token.start).1;
+        self.name_between(token.start, token.end)
+    }
+
+    #[inline(always)]
+    pub(super) fn name_between(&self, start: usize, end: usize) -> Name<'_> {
+        let (length, most) = (end - start, self.rules.significant_bytes);
+        let text = self.input.window.bytes().split_at(start).1;
         Name::at_start(text, if length < most { length } else { most })
     }
 

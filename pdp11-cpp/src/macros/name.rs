@@ -1,6 +1,6 @@
 //! Names as keys, and the filter that rejects most of them before any lookup.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 /// The significant bytes of a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,10 +13,12 @@ pub(crate) struct Name<'a> {
 pub(crate) struct NameKey {
     /// The first eight bytes, padded with NUL.
     pub head: u64,
-    /// A hash of the other bytes. It is 0 only where there are none, and `head` is the whole name.
-    pub tail: u32,
+    /// The next eight or, where there are more, a hash with `HASHED` set.
+    pub tail: u64,
 }
 
+/// No byte of a name has its high bit set.
+const HASHED: u64 = 1 << 63;
 const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The first `length` bytes of `text`, or its first eight, as one number.
@@ -43,12 +45,11 @@ impl<'a> Name<'a> {
     #[inline(always)]
     pub fn at_start(text: &'a [u8], length: usize) -> Self {
         let bytes = text.split_at(length).0;
-        let mut tail = 0;
-        if length > 8 {
-            let mut hasher = rustc_hash::FxHasher::default();
-            hasher.write(bytes);
-            tail = hasher.finish() as u32 | 1;
-        }
+        let tail = match length {
+            ..=8 => 0,
+            9..=16 => head(text.split_at(8).1, length - 8),
+            _ => rustc_hash::FxBuildHasher.hash_one(bytes) | HASHED,
+        };
         let head = head(text, length);
         let key = NameKey { head, tail };
         Self { bytes, key }
@@ -69,7 +70,14 @@ impl NameKey {
     /// Its high bits are the best mixed.
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        (self.head ^ self.tail as u64).wrapping_mul(MIX)
+        let head = self.head.wrapping_mul(MIX);
+        (head ^ (head >> 32) ^ self.tail).wrapping_mul(MIX)
+    }
+
+    /// Whether no other name has this key.
+    #[inline(always)]
+    pub fn is_whole(self) -> bool {
+        self.tail & HASHED == 0
     }
 }
 

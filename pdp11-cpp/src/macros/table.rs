@@ -47,14 +47,16 @@ pub(crate) struct MacroTable<'s> {
     entries: Vec<Entry<'s>>,
     shift: u32,
     pub filter: Filter,
+    /// Goes up with every change.
+    pub generation: usize,
 }
 
 impl<'s> MacroTable<'s> {
     pub fn new() -> Self {
-        Self::with_slots(FIRST_SLOTS, Vec::with_capacity(FIRST_SLOTS / 2))
+        Self::with_slots(FIRST_SLOTS, Vec::with_capacity(FIRST_SLOTS / 2), 0)
     }
 
-    fn with_slots(count: usize, entries: Vec<Entry<'s>>) -> Self {
+    fn with_slots(count: usize, entries: Vec<Entry<'s>>, generation: usize) -> Self {
         let mut slots = vec![0; count];
         let mut filter = Filter::new(count * FILTER_BITS_PER_SLOT);
         let shift = 64 - count.ilog2();
@@ -73,6 +75,7 @@ impl<'s> MacroTable<'s> {
             entries,
             shift,
             filter,
+            generation,
         }
     }
 
@@ -86,7 +89,7 @@ impl<'s> MacroTable<'s> {
             let entry = &entries[index];
             if entry.key.head == name.key.head
                 && entry.key.tail == name.key.tail
-                && (name.key.tail == 0 || entry.definition.name().bytes == name.bytes)
+                && (name.key.is_whole() || entry.definition.name().bytes == name.bytes)
             {
                 return Ok(index);
             }
@@ -118,6 +121,7 @@ impl<'s> MacroTable<'s> {
             definition,
         };
         self.filter.insert(key);
+        self.generation += 1;
         match place {
             Ok(index) => self.entries[index] = entry,
             Err(slot) => {
@@ -125,7 +129,7 @@ impl<'s> MacroTable<'s> {
                 self.slots.as_mut_slice()[slot] = self.entries.len() as u32;
                 if self.entries.len() * 2 > self.slots.len() {
                     let entries = std::mem::take(&mut self.entries);
-                    *self = Self::with_slots(self.slots.len() * 2, entries);
+                    *self = Self::with_slots(self.slots.len() * 2, entries, self.generation);
                 }
             }
         }
@@ -133,6 +137,7 @@ impl<'s> MacroTable<'s> {
 
     pub fn undefine(&mut self, id: MacroId) {
         self.entries[id.0 as usize].defined = false;
+        self.generation += 1;
     }
 
     pub fn defined(&self) -> impl Iterator<Item = &Macro> {

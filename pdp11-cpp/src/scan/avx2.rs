@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::class::{CLASS, WORD};
-use super::find::{self, BLOCK, Block, Stop};
+use super::find::{self, BLOCK, Block, Marks, Stop};
 use crate::macros::Filter;
 
 /// Proof that the processor has the instructions that this module uses.

@@ -8,7 +8,7 @@ use crate::macros::Filter;
 pub const BLOCK: usize = 64;
 
 /// Blocks overlap, so that the first eight bytes of a name, and both bytes of a pair, are in view.
-const STEP: usize = BLOCK - 8;
+pub const STEP: usize = BLOCK - 8;
 const IN_STEP: u64 = (1 << STEP) - 1;
 
 /// Follows the text. It stops every search, and makes a last newline look like a directive's.
@@ -90,8 +90,7 @@ pub fn live<B: Block>(text: &[u8], from: usize, filter: &Filter) -> Stop {
         word_goes_on = (word >> (STEP - 1)) & 1;
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
-            let length = (!(word >> start)).trailing_zeros() as usize;
-            if filter.may_have_word(bytes.split_at(start).1, length) {
+            if may_be_macro(bytes, word, start, filter) {
                 stops |= 1 << start;
                 break;
             }
@@ -99,6 +98,42 @@ pub fn live<B: Block>(text: &[u8], from: usize, filter: &Filter) -> Stop {
         }
         stops
     })
+}
+
+/// What is in the first [`STEP`] bytes of a block, a bit for each byte.
+pub struct Marks {
+    /// The start of each word that may be a macro's name.
+    pub names: u64,
+    /// Each quote, backslash, `$`, comment, newline, parenthesis and comma.
+    pub others: u64,
+    /// Each byte of a word, in the whole block.
+    pub words: u64,
+}
+
+#[inline(always)]
+pub fn marks<B: Block>(text: &[u8], at: usize, word_goes_on: bool, filter: &Filter) -> Marks {
+    let bytes = bytes_at(text, at);
+    let block = B::load(bytes);
+    let words = block.mask::<WORD>();
+    let (mut starts, mut names) = (words & !((words << 1) | word_goes_on as u64) & IN_STEP, 0);
+    while starts != 0 {
+        let start = starts.trailing_zeros() as usize;
+        names |= (may_be_macro(bytes, words, start, filter) as u64) << start;
+        starts &= starts - 1;
+    }
+    let others = block.mask::<{ QUOTING | DOLLAR | NEWLINE }>() | block.mask::<CALL>();
+    let others = (others | comment_starts(&block)) & IN_STEP;
+    Marks {
+        names,
+        others,
+        words,
+    }
+}
+
+#[inline(always)]
+fn may_be_macro(bytes: &[u8; BLOCK], words: u64, start: usize, filter: &Filter) -> bool {
+    let length = (!(words >> start)).trailing_zeros() as usize;
+    filter.may_have_word(bytes.split_at(start).1, length)
 }
 
 /// Stops at a quote, a backslash, a comment, or the newline before a `#`.

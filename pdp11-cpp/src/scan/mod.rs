@@ -5,6 +5,7 @@ macro_rules! for_each_search {
     ($define:ident) => {
         $define! {
             live(text: &[u8], from: usize, filter: &Filter) -> Stop;
+            marks(text: &[u8], at: usize, word_goes_on: bool, filter: &Filter) -> Marks;
             skipped(text: &[u8], from: usize) -> Stop;
             in_line(text: &[u8], from: usize) -> Stop;
             actual(text: &[u8], from: usize, depth: &mut usize) -> Stop;
@@ -20,7 +21,7 @@ pub(crate) mod class;
 mod find;
 mod portable;
 
-pub(crate) use find::{SENTINEL, Stop};
+pub(crate) use find::{Marks, SENTINEL, STEP as MARKED, Stop};
 
 use crate::macros::Filter;
 
