@@ -36,11 +36,8 @@ impl Buffer {
     /// Appends a range of `text`, whose origins are `runs`.
     #[inline(always)]
     pub fn copy(&mut self, text: &[u8], runs: Option<&Runs>, start: usize, end: usize) {
-        if let Some(origins) = &mut self.origins {
-            match runs {
-                Some(runs) => origins.copy(runs, start, end),
-                None => origins.push(end - start, Origin::GENERATED),
-            }
+        if let (Some(origins), Some(runs)) = (&mut self.origins, runs) {
+            origins.copy(runs, start, end);
         }
         self.append(text, start, end);
     }
@@ -66,8 +63,12 @@ impl Buffer {
 
     /// Appends bytes that are nowhere in the source.
     pub fn generate(&mut self, text: &[u8]) {
+        self.append_from(text, Origin::GENERATED);
+    }
+
+    pub fn append_from(&mut self, text: &[u8], origin: Origin) {
         if let Some(origins) = &mut self.origins {
-            origins.push(text.len(), Origin::GENERATED);
+            origins.push(text.len(), origin);
         }
         self.bytes.extend_from_slice(text);
     }

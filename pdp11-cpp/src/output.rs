@@ -4,22 +4,26 @@ use std::io::{self, Write};
 
 use crate::buffer::Buffer;
 
-const WORTH_A_WRITE: usize = 64 << 10;
+/// Writes start small, as a short run spends more on touching new memory than on a second write.
+const FIRST_WRITE: usize = 12 << 10;
+const LARGEST_WRITE: usize = 64 << 10;
 
 pub(crate) struct Output<'w> {
     pub text: Buffer,
     writer: &'w mut dyn Write,
     written: usize,
+    worth_a_write: usize,
 }
 
 impl<'w> Output<'w> {
     pub fn new(writer: &'w mut dyn Write, traced: bool) -> Self {
         let mut text = Buffer::new(traced);
-        text.bytes.reserve(WORTH_A_WRITE);
+        text.bytes.reserve(2 * FIRST_WRITE);
         Self {
             text,
             writer,
             written: 0,
+            worth_a_write: FIRST_WRITE,
         }
     }
 
@@ -45,7 +49,7 @@ impl<'w> Output<'w> {
 
     #[inline(always)]
     pub fn is_worth_a_write(&self) -> bool {
-        self.text.len() >= WORTH_A_WRITE
+        self.text.len() >= self.worth_a_write
     }
 
     /// Holds back the last byte, which may yet be dropped.
@@ -54,6 +58,7 @@ impl<'w> Output<'w> {
         self.writer.write_all(&self.text.bytes[..count])?;
         self.text.bytes.drain(..count);
         self.written += count;
+        self.worth_a_write = (self.written / 4).clamp(FIRST_WRITE, LARGEST_WRITE);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use crate::Problem;
 use crate::buffer::Buffer;
 use crate::bytes::quoted;
 use crate::macros::{self, Macro, MacroId};
+use crate::source_map::Runs;
 
 pub(super) struct Actuals {
     /// All of them, each with the `,` or `)` that ends it.
@@ -53,12 +54,17 @@ impl Actuals {
     }
 
     #[inline(always)]
-    pub fn substitute(&self, definition: &Macro, replacement: &mut Buffer) {
+    pub fn substitute(
+        &self,
+        definition: &Macro,
+        spelling: Option<&Runs>,
+        replacement: &mut Buffer,
+    ) {
         let last_uses = match self.newlines_owed {
             0 => Vec::new(),
             _ => self.repay_newlines(definition, replacement),
         };
-        let (body, spelling) = (definition.body(), definition.spelling.as_deref());
+        let body = definition.body();
         let mut copied = 0;
         for (index, (at, formal)) in definition.uses().enumerate() {
             replacement.copy(body, spelling, copied, at);
@@ -233,13 +239,13 @@ impl Engine<'_> {
     fn check_count(&mut self, id: MacroId, call: Blame) {
         let definition = self.macros.get(id);
         let actuals = self.actuals.starts.len() - 1;
-        if let macros::Kind::Function { formals } = &definition.kind
-            && actuals != formals.len()
-            && !(formals.is_empty() && actuals == 1)
+        if let macros::Kind::Function { formals } = definition.kind
+            && actuals != formals as usize
+            && !(formals == 0 && actuals == 1)
         {
             let problem = Problem::ArgumentMismatch {
                 name: quoted(definition.spelled_name()),
-                formals: formals.len(),
+                formals: formals as usize,
                 actuals,
             };
             self.warning(problem, call);

@@ -4,9 +4,10 @@ use super::expand::Context;
 use super::token::{Kind, Token};
 use super::{Engine, Flow};
 use crate::Problem;
-use crate::buffer::Buffer;
 use crate::bytes::quoted;
 use crate::dialect::Rules;
+use crate::scan::class::is_blank;
+use crate::source_map::Origin;
 
 #[derive(Clone, Copy)]
 pub(super) enum Directive {
@@ -60,18 +61,13 @@ impl Engine<'_> {
             self.skipped_directive(name);
             return Ok(());
         }
-        // Expanding the name may overwrite the `#`.
-        let mut lead = Buffer::new(self.trace.is_some());
         let mut name = self.operand();
-        if self.may_write_lead(name) {
-            lead.copy_input(&self.input, hash, hash + 1);
-        }
+        let hash_origin = match self.trace {
+            Some(_) => self.input.origin(hash).0,
+            None => Origin::GENERATED,
+        };
         if matches!(name.kind, Kind::Number) {
-            let blanks = self.input.window.bytes()[hash + 1..name.start].iter().rev();
-            let blanks = blanks
-                .take_while(|&&byte| byte == b' ' || byte == b'\t')
-                .count();
-            lead.copy_input(&self.input, name.start - blanks, name.start);
+            return self.old_marker(hash, hash_origin, name);
         }
         while matches!(name.kind, Kind::Name) && self.expand(name, Context::Operands)? {
             name = self.operand();
@@ -85,22 +81,14 @@ impl Engine<'_> {
             Some(Directive::Ifndef) => self.if_defined(name, false),
             Some(Directive::Else) => self.else_directive(name),
             Some(Directive::Endif) => self.endif(name),
-            Some(Directive::Line) => self.line(&lead, name)?,
+            Some(Directive::Line) => self.line(hash_origin, name)?,
             Some(Directive::Elif) => self.reject(Problem::Elif, name),
             Some(Directive::Error) => self.error_directive(name),
             None if name.ends_line() => name,
-            None if matches!(name.kind, Kind::Number) => self.line(&lead, name)?,
             None => self.reject(Problem::UnknownDirective(quoted(self.spelling(name))), name),
         };
         self.end_directive(last);
         Ok(())
-    }
-
-    /// Whether the directive can turn out to be `#line`.
-    fn may_write_lead(&self, name: Token) -> bool {
-        matches!(name.kind, Kind::Number)
-            || self.spelling(name) == b"line"
-            || self.macros.find(self.name(name)).is_some()
     }
 
     fn skipped_directive(&mut self, name: Token) {
@@ -141,10 +129,7 @@ impl Engine<'_> {
     /// Ignores what follows `last` on its line, and leaves the newline if text is live.
     pub(super) fn end_directive(&mut self, mut last: Token) {
         while !last.ends_line() {
-            let window = &self.input.window;
-            if window.bytes()[window.at] != b'\n' {
-                self.advance_to(self.scanner.in_line(window.bytes(), window.at));
-            }
+            self.skip_plain_tokens();
             last = self.next_token();
             if matches!(last.kind, Kind::Comment) {
                 self.ignore_comment(last);
@@ -165,17 +150,21 @@ impl Engine<'_> {
         name
     }
 
-    /// `#line`, or a marker, where `name` is the number.
-    fn line(&mut self, lead: &Buffer, name: Token) -> Flow<Token> {
+    /// `# 12 "file"`, which is read as `#line` so that output can be read again.
+    fn old_marker(&mut self, hash: usize, hash_origin: Origin, number: Token) -> Flow {
+        let before = self.input.window.bytes()[hash..number.start].iter().rev();
+        self.input.window.at = number.start - before.take_while(|&&byte| is_blank(byte)).count();
+        let last = self.line(hash_origin, number)?;
+        self.end_directive(last);
+        Ok(())
+    }
+
+    /// The `#` is no longer in the window if a macro gave the directive's name.
+    fn line(&mut self, hash_origin: Origin, name: Token) -> Flow<Token> {
         if !self.options.line_markers {
             return Ok(name);
         }
-        self.output
-            .text
-            .copy(&lead.bytes, lead.origins.as_ref(), 0, lead.len());
-        if matches!(name.kind, Kind::Number) {
-            self.write_token(name);
-        }
+        self.output.text.append_from(b"#", hash_origin);
         let mut renames = self.rules.line_renames_file;
         loop {
             let token = self.next_token();

@@ -119,21 +119,20 @@ impl Engine<'_> {
     #[inline(always)]
     fn push_replacement(&mut self, id: MacroId, traced_name: Option<CallName>, context: Context) {
         let (definition, scratch) = (self.macros.get(id), &mut self.scratch);
+        let spelling = self.trace.as_ref().map(|trace| trace.spelling(id));
         scratch.clear();
         match definition.kind {
-            Kind::Object => {}
-            Kind::Function { .. } => self.actuals.substitute(definition, scratch),
+            Kind::Object if spelling.is_none() => {
+                return self.input.window.push_back(definition.body());
+            }
+            Kind::Object => scratch.copy(definition.body(), spelling, 0, definition.body().len()),
+            Kind::Function { .. } => self.actuals.substitute(definition, spelling, scratch),
             Kind::Line => scratch.generate(itoa::Buffer::new().format(self.input.line).as_bytes()),
             Kind::File => scratch.generate(&[b"\"", &*self.input.shown, b"\""].concat()),
         }
-        let is_plain = matches!(definition.kind, Kind::Object);
         if let (Some(trace), Some(name)) = (&mut self.trace, traced_name) {
-            if is_plain {
-                let body = definition.body();
-                scratch.copy(body, definition.spelling.as_deref(), 0, body.len());
-            }
             let is_written = !matches!(context, Context::Operands);
-            let expansion = trace.record(id, definition, name, self.output.offset(), is_written);
+            let expansion = trace.record(id, name, self.output.offset(), is_written);
             let end = self.input.window.place(self.input.window.at);
             let origins = scratch
                 .origins
@@ -141,11 +140,6 @@ impl Engine<'_> {
                 .expect("a traced run traces its buffers");
             self.input.origins.push(end, origins, expansion);
         }
-        let text = if is_plain {
-            definition.body()
-        } else {
-            &scratch.bytes
-        };
-        self.input.window.push_back(text);
+        self.input.window.push_back(&scratch.bytes);
     }
 }

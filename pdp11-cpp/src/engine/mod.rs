@@ -27,13 +27,15 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use bumpalo::Bump;
+
 pub(crate) use predefine::DefineOption;
 
 use crate::buffer::Buffer;
 use crate::dialect::Rules;
 use crate::headers::SearchId;
 use crate::input::{Feed, Input, MainFile};
-use crate::macros::MacroTable;
+use crate::macros::{MacroTable, Marked};
 use crate::output::Output;
 use crate::scan::Scanner;
 use crate::scan::class::NameBytes;
@@ -68,12 +70,15 @@ pub(crate) struct Engine<'s> {
     /// The output offset at which the last header to write anything ended.
     header_output_end: Option<usize>,
 
+    /// Holds the run's macros.
+    arena: &'s Bump,
     macros: MacroTable<'s>,
     conditionals: conditional::Conditionals,
     condition: condition::Condition,
     actuals: actuals::Actuals,
-    /// A body or a replacement, while it is put together.
+    /// A definition or a replacement, while it is put together.
     scratch: Buffer,
+    marks: Vec<Marked>,
 
     recorder: replay::Recorder<'s>,
     templates: template::Templates,
@@ -84,6 +89,7 @@ pub(crate) struct Engine<'s> {
 impl<'s> Engine<'s> {
     pub fn run(
         session: &'s Session<'s>,
+        arena: &'s Bump,
         path: &Path,
         stream: Stream<'s>,
         writer: &'s mut dyn Write,
@@ -105,11 +111,13 @@ impl<'s> Engine<'s> {
             included_size: 0,
             output: Output::new(writer, traced),
             header_output_end: None,
+            arena,
             macros: MacroTable::new(),
             conditionals: conditional::Conditionals::default(),
             condition: condition::Condition::new(rules),
             actuals: actuals::Actuals::new(traced),
             scratch: Buffer::new(traced),
+            marks: Vec::new(),
             recorder: replay::Recorder::default(),
             templates: template::Templates::default(),
             trace: traced.then(Trace::default),

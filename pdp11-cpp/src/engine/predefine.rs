@@ -1,15 +1,14 @@
 //! The macros that are there from the start: the dialect's, then `-D`, less `-U`.
 
-use std::rc::Rc;
-
 use super::Engine;
 use super::token::Kind as TokenKind;
 use crate::Problem;
 use crate::bytes::quoted;
 use crate::input::{Feed, Input};
-use crate::macros::{Held, Kind, Macro, Name};
+use crate::macros::{Draft, Kind, Name};
 use crate::scan::class::NameBytes;
 use crate::source::FileId;
+use crate::source_map::Runs;
 
 /// A `-D` option, taken apart.
 pub(crate) struct DefineOption<'a> {
@@ -48,8 +47,19 @@ impl Engine<'_> {
             .map(|&name| (name, Kind::Object, "1"));
         let computed = [("__LINE__", Kind::Line, ""), ("__FILE__", Kind::File, "")];
         for (name, kind, body) in constants.chain(computed) {
-            let definition = Macro::new(name.as_bytes(), significant, kind, body.as_bytes());
-            self.macros.define(Held::Own(Rc::new(definition)));
+            let draft = Draft {
+                text: &[name.as_bytes(), body.as_bytes()].concat(),
+                marks: &[],
+                name_length: name.len(),
+                body_start: name.len(),
+                kind,
+                site: None,
+            };
+            let definition = draft.keep(self.arena, significant);
+            let id = self.macros.define(definition);
+            if let Some(trace) = &mut self.trace {
+                trace.define(id, definition, Runs::generated(body.len()));
+            }
         }
         for (&file, option) in self.session.definitions.iter().zip(&self.options.defines) {
             self.define_from_option(file, DefineOption::new(option).ignored);

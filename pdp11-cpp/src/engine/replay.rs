@@ -4,7 +4,7 @@ use super::Engine;
 use super::token::Token;
 use crate::headers::{Digest, Event, Header, Usage};
 use crate::limits;
-use crate::macros::{Filter, Held, MacroId};
+use crate::macros::{Filter, Macro, MacroId, Name};
 
 /// Past these, a digest would cost more to keep than it saves.
 const MOST_EVENTS: usize = 1 << 16;
@@ -70,18 +70,18 @@ impl<'s> Recorder<'s> {
         }
     }
 
-    pub fn defined(&mut self, definition: &Held<'s>) {
-        self.note(|| Event::Defined(definition.clone()));
+    pub fn defined(&mut self, definition: &'s Macro<'s>) {
+        self.note(Event::Defined(definition));
     }
 
-    pub fn undefined(&mut self, definition: &Held<'s>) {
-        self.note(|| Event::Undefined(definition.clone()));
+    pub fn undefined(&mut self, definition: &'s Macro<'s>) {
+        self.note(Event::Undefined(definition));
     }
 
     #[inline(always)]
-    fn note(&mut self, event: impl FnOnce() -> Event<'s>) {
+    fn note(&mut self, event: Event<'s>) {
         if self.is_on() {
-            self.events.push(event());
+            self.events.push(event);
             if self.events.len() > MOST_EVENTS {
                 self.abandon();
             }
@@ -108,7 +108,7 @@ impl<'s> Engine<'s> {
             self.condition.stale_operand = Some(after);
             self.condition.count += 1;
         }
-        self.recorder.note(|| Event::Replayed(digest));
+        self.recorder.note(Event::Replayed(digest));
         true
     }
 
@@ -170,10 +170,14 @@ impl<'s> Engine<'s> {
     #[inline(never)]
     pub(super) fn record_lookup(&mut self, name: Token, found: Option<MacroId>) {
         let event = match found {
-            Some(id) => Event::Found(self.macros.get(id).clone()),
-            None => Event::Absent(self.name(name).key, self.name(name).bytes.into()),
+            Some(id) => Event::Found(self.macros.get(id)),
+            None => {
+                let Name { key, bytes } = self.name(name);
+                let bytes = self.arena.alloc_slice_copy(bytes);
+                Event::Absent(Name { key, bytes })
+            }
         };
-        self.recorder.note(|| event);
+        self.recorder.note(event);
     }
 
     /// Whether the output must stay in its buffer for now.

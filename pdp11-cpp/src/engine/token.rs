@@ -148,10 +148,19 @@ impl Engine<'_> {
     }
 
     /// Consumes the next token, even a comment.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn next_token(&mut self) -> Token {
         let token = self.token_at(self.input.window.at);
         self.take(token)
+    }
+
+    /// Consumes all up to the next quote, backslash, comment or newline in the window.
+    #[inline]
+    pub(super) fn skip_plain_tokens(&mut self) {
+        let window = &self.input.window;
+        if window.bytes()[window.at] != b'\n' {
+            self.advance_to(self.scanner.in_line(window.bytes(), window.at));
+        }
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 
 use super::SearchId;
-use crate::macros::{Held, Macro, MacroTable, Name, NameKey};
+use crate::macros::{Macro, MacroTable, Name, NameKey};
 
 /// A header's first scan is not recorded: most are never included again.
 const SCANS_BEFORE_RECORDING: usize = 1;
@@ -17,10 +17,10 @@ const DIGESTS_PER_HEADER: usize = 32;
 
 /// One use of the macro table while a header is recorded.
 pub(crate) enum Event<'s> {
-    Absent(NameKey, Box<[u8]>),
-    Found(Held<'s>),
-    Defined(Held<'s>),
-    Undefined(Held<'s>),
+    Absent(Name<'s>),
+    Found(&'s Macro<'s>),
+    Defined(&'s Macro<'s>),
+    Undefined(&'s Macro<'s>),
     Replayed(&'s Digest),
 }
 
@@ -30,9 +30,9 @@ pub(crate) struct Usage {
     /// The names that must not be macros, in two lists as most checks need only the first.
     absent_keys: Vec<NameKey>,
     absent_names: Vec<Box<[u8]>>,
-    required: Vec<Macro>,
-    defined: Vec<Macro>,
-    undefined: Vec<Macro>,
+    required: Vec<Macro<'static>>,
+    defined: Vec<Macro<'static>>,
+    undefined: Vec<Macro<'static>>,
 }
 
 pub(crate) struct Digest {
@@ -75,7 +75,7 @@ impl Digests {
 }
 
 /// For each name, whether it was changed, and to what.
-type Changes<'e> = FxHashMap<Name<'e>, Option<(&'e Macro, bool)>>;
+type Changes<'e> = FxHashMap<Name<'e>, Option<(&'e Macro<'e>, bool)>>;
 
 impl Usage {
     /// Only the first look at a name depends on the outside, and only the last change remains.
@@ -84,7 +84,7 @@ impl Usage {
         let mut changes = Changes::with_capacity_and_hasher(events.len(), Default::default());
         for event in events {
             match event {
-                Event::Absent(key, bytes) => usage.absent(&mut changes, Name { key: *key, bytes }),
+                Event::Absent(name) => usage.absent(&mut changes, *name),
                 Event::Found(found) => usage.found(&mut changes, found),
                 Event::Defined(new) => Self::changed(&mut changes, new, true),
                 Event::Undefined(old) => Self::changed(&mut changes, old, false),
@@ -110,7 +110,7 @@ impl Usage {
             } else {
                 &mut usage.undefined
             };
-            list.push(definition.clone());
+            list.push(definition.to_static());
         }
         usage
     }
@@ -123,14 +123,14 @@ impl Usage {
         });
     }
 
-    fn found<'e>(&mut self, changes: &mut Changes<'e>, found: &'e Macro) {
+    fn found<'e>(&mut self, changes: &mut Changes<'e>, found: &'e Macro<'e>) {
         changes.entry(found.name()).or_insert_with(|| {
-            self.required.push(found.clone());
+            self.required.push(found.to_static());
             None
         });
     }
 
-    fn changed<'e>(changes: &mut Changes<'e>, definition: &'e Macro, is_defined: bool) {
+    fn changed<'e>(changes: &mut Changes<'e>, definition: &'e Macro<'e>, is_defined: bool) {
         changes.insert(definition.name(), Some((definition, is_defined)));
     }
 
@@ -162,7 +162,7 @@ impl Usage {
             }
         }
         for new in &self.defined {
-            table.define(Held::Lent(new));
+            table.define(new);
         }
     }
 }

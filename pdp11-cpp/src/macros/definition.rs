@@ -1,13 +1,16 @@
 //! One macro: its name, formals and body.
 
+use std::borrow::Cow;
+
+use bumpalo::Bump;
+
 use super::{Name, NameKey};
 use crate::source::Extent;
-use crate::source_map::Runs;
 
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Object,
-    Function { formals: Box<[Box<[u8]>]> },
+    Function { formals: u32 },
     Line,
     File,
 }
@@ -27,36 +30,59 @@ pub(crate) struct Marked {
     pub mark: Mark,
 }
 
-#[derive(Clone)]
-pub(crate) struct Macro {
-    /// The name as it was spelled, then the body without its formals.
-    text: Box<[u8]>,
+/// A run's own macros borrow from its arena. Those that outlast it, in a digest, own their parts.
+pub(crate) struct Macro<'a> {
+    /// The name as it was spelled, the formals with a comma after each, and the body without them.
+    text: Cow<'a, [u8]>,
+    pub marks: Cow<'a, [Marked]>,
     name_length: u32,
     significant_length: u32,
-    key: NameKey,
+    body_start: u32,
+    pub key: NameKey,
     pub kind: Kind,
-    pub marks: Box<[Marked]>,
     /// The name in the `#define`. Predefined macros have none.
     pub site: Option<Extent>,
-    /// Where the body's bytes are in the source, if a source map is wanted.
-    pub spelling: Option<Box<Runs>>,
 }
 
-impl Macro {
-    pub fn new(spelled_name: &[u8], significant_bytes: usize, kind: Kind, body: &[u8]) -> Self {
-        let significant_length = spelled_name.len().min(significant_bytes);
-        let mut text = Vec::with_capacity(spelled_name.len() + body.len());
-        text.extend_from_slice(spelled_name);
-        text.extend_from_slice(body);
-        Self {
-            key: Name::at_start(&text, significant_length).key,
-            text: text.into(),
-            name_length: spelled_name.len() as u32,
+/// A definition as it was read.
+pub(crate) struct Draft<'a> {
+    /// As in a [`Macro`].
+    pub text: &'a [u8],
+    pub marks: &'a [Marked],
+    pub name_length: usize,
+    pub body_start: usize,
+    pub kind: Kind,
+    pub site: Option<Extent>,
+}
+
+impl Draft<'_> {
+    #[inline]
+    pub fn keep<'a>(self, arena: &'a Bump, significant_bytes: usize) -> &'a Macro<'a> {
+        let significant_length = self.name_length.min(significant_bytes);
+        let marks: &[_] = if self.marks.is_empty() {
+            &[]
+        } else {
+            arena.alloc_slice_copy(self.marks)
+        };
+        arena.alloc(Macro {
+            text: Cow::Borrowed(arena.alloc_slice_copy(self.text)),
+            marks: Cow::Borrowed(marks),
+            name_length: self.name_length as u32,
             significant_length: significant_length as u32,
-            kind,
-            marks: Box::default(),
-            site: None,
-            spelling: None,
+            body_start: self.body_start as u32,
+            key: Name::at_start(self.text, significant_length).key,
+            kind: self.kind,
+            site: self.site,
+        })
+    }
+}
+
+impl Macro<'_> {
+    pub fn to_static(&self) -> Macro<'static> {
+        Macro {
+            text: self.text.to_vec().into(),
+            marks: self.marks.to_vec().into(),
+            ..*self
         }
     }
 
@@ -74,7 +100,7 @@ impl Macro {
 
     #[inline(always)]
     pub fn body(&self) -> &[u8] {
-        self.text.split_at(self.name_length as usize).1
+        self.text.split_at(self.body_start as usize).1
     }
 
     /// Whether the body is worked out at each use, and no `#define` can change it.
@@ -91,17 +117,10 @@ impl Macro {
     }
 
     /// Whether every call gives the same replacement with either definition.
-    pub fn expands_like(&self, other: &Self) -> bool {
-        let same_kind = match (&self.kind, &other.kind) {
-            (Kind::Function { formals }, Kind::Function { formals: others }) => {
-                formals.len() == others.len() && self.uses().eq(other.uses())
-            }
-            (Kind::Object, Kind::Object) | (Kind::Line, Kind::Line) | (Kind::File, Kind::File) => {
-                true
-            }
-            _ => false,
-        };
-        same_kind && self.body() == other.body()
+    pub fn expands_like(&self, other: &Macro) -> bool {
+        self.kind == other.kind
+            && self.body() == other.body()
+            && (matches!(self.kind, Kind::Object) || self.uses().eq(other.uses()))
     }
 
     /// Appends a `#define` line that reads back as this macro.
@@ -109,19 +128,19 @@ impl Macro {
         let body = self.body();
         line.extend(b"#define ");
         line.extend(self.spelled_name());
-        let mut formals: &[_] = &[];
-        if let Kind::Function { formals: names } = &self.kind {
-            formals = names;
-            line.extend([b"(", &*formals.join(&b','), b")"].concat());
+        let list = &self.text[self.name_length as usize..self.body_start as usize];
+        let formals: Vec<_> = list.split(|&byte| byte == b',').collect();
+        if matches!(self.kind, Kind::Function { .. }) {
+            line.extend([b"(", list.strip_suffix(b",").unwrap_or(list), b")"].concat());
         } else if !body.is_empty() {
             line.push(b' ');
         }
         let mut written = 0;
-        for &Marked { at, mark } in &self.marks {
+        for &Marked { at, mark } in &*self.marks {
             line.extend(&body[written..at as usize]);
             written = at as usize;
             match mark {
-                Mark::Formal(formal) => line.extend(&formals[formal as usize]),
+                Mark::Formal(formal) => line.extend(formals[formal as usize]),
                 Mark::Joint => line.extend(b"/**/"),
             }
         }

@@ -4,6 +4,6 @@ mod definition;
 mod name;
 mod table;
 
-pub(crate) use definition::{Kind, Macro, Mark, Marked};
+pub(crate) use definition::{Draft, Kind, Macro, Mark, Marked};
 pub(crate) use name::{Filter, Name, NameKey};
-pub(crate) use table::{Held, MacroId, MacroTable};
+pub(crate) use table::{MacroId, MacroTable};

@@ -3,42 +3,27 @@
 //! The table is open addressing written out, because a build script runs it unoptimised, where a
 //! generic map costs many times as much, and because its filter grows with it.
 
-use std::ops::Deref;
-use std::rc::Rc;
-
 use super::{Filter, Macro, Name, NameKey};
 
 const FIRST_SLOTS: usize = 2048;
 const FILTER_BITS_PER_SLOT: usize = 32;
 
-/// A definition: the run's own, or one that a replayed header lends it.
-#[derive(Clone)]
-pub(crate) enum Held<'s> {
-    Own(Rc<Macro>),
-    Lent(&'s Macro),
-}
-
-impl Deref for Held<'_> {
-    type Target = Macro;
-
-    #[inline(always)]
-    fn deref(&self) -> &Macro {
-        match self {
-            Self::Own(definition) => definition,
-            Self::Lent(definition) => definition,
-        }
-    }
-}
-
 /// Stands for a name for the rest of the run, through every `#undef` and `#define`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct MacroId(u32);
 
+impl MacroId {
+    /// Names are numbered from 0, with no gaps.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Entry<'s> {
-    key: NameKey,
-    defined: bool,
     /// It outlasts `#undef`, as it holds the name.
-    definition: Held<'s>,
+    definition: &'s Macro<'s>,
+    defined: bool,
 }
 
 pub(crate) struct MacroTable<'s> {
@@ -61,13 +46,13 @@ impl<'s> MacroTable<'s> {
         let mut filter = Filter::new(count * FILTER_BITS_PER_SLOT);
         let shift = 64 - count.ilog2();
         for (number, entry) in (1..).zip(&entries) {
-            let mut slot = (entry.key.hash() >> shift) as usize;
+            let mut slot = (entry.definition.key.hash() >> shift) as usize;
             while slots[slot] != 0 {
                 slot = (slot + 1) & (count - 1);
             }
             slots[slot] = number;
             if entry.defined {
-                filter.insert(entry.key);
+                filter.insert(entry.definition.key);
             }
         }
         Self {
@@ -81,15 +66,15 @@ impl<'s> MacroTable<'s> {
 
     /// The index of the name's entry, or else the free slot for it.
     #[inline(always)]
-    fn probe(&self, name: Name) -> Result<usize, usize> {
+    fn probe<'n>(&self, key: NameKey, name: impl Fn() -> &'n [u8]) -> Result<usize, usize> {
         let (slots, entries) = (self.slots.as_slice(), self.entries.as_slice());
-        let mut slot = (name.key.hash() >> self.shift) as usize;
+        let mut slot = (key.hash() >> self.shift) as usize;
         while slots[slot] != 0 {
             let index = slots[slot] as usize - 1;
             let entry = &entries[index];
-            if entry.key.head == name.key.head
-                && entry.key.tail == name.key.tail
-                && (name.key.is_whole() || entry.definition.name().bytes == name.bytes)
+            if entry.definition.key.head == key.head
+                && entry.definition.key.tail == key.tail
+                && (key.is_whole() || entry.definition.name().bytes == name())
             {
                 return Ok(index);
             }
@@ -100,30 +85,30 @@ impl<'s> MacroTable<'s> {
 
     #[inline(always)]
     pub fn find(&self, name: Name) -> Option<MacroId> {
-        match self.probe(name) {
+        match self.probe(name.key, || name.bytes) {
             Ok(index) if self.entries.as_slice()[index].defined => Some(MacroId(index as u32)),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub fn get(&self, id: MacroId) -> &Held<'s> {
-        &self.entries.as_slice()[id.0 as usize].definition
+    pub fn get(&self, id: MacroId) -> &'s Macro<'s> {
+        self.entries.as_slice()[id.0 as usize].definition
     }
 
     #[inline]
-    pub fn define(&mut self, definition: Held<'s>) {
-        let name = definition.name();
-        let (key, place) = (name.key, self.probe(name));
+    pub fn define(&mut self, definition: &'s Macro<'s>) -> MacroId {
         let entry = Entry {
-            key,
-            defined: true,
             definition,
+            defined: true,
         };
-        self.filter.insert(key);
+        self.filter.insert(definition.key);
         self.generation += 1;
-        match place {
-            Ok(index) => self.entries[index] = entry,
+        match self.probe(definition.key, || definition.name().bytes) {
+            Ok(index) => {
+                self.entries[index] = entry;
+                MacroId(index as u32)
+            }
             Err(slot) => {
                 self.entries.push(entry);
                 self.slots.as_mut_slice()[slot] = self.entries.len() as u32;
@@ -131,6 +116,7 @@ impl<'s> MacroTable<'s> {
                     let entries = std::mem::take(&mut self.entries);
                     *self = Self::with_slots(self.slots.len() * 2, entries, self.generation);
                 }
+                MacroId(self.entries.len() as u32 - 1)
             }
         }
     }
@@ -140,8 +126,8 @@ impl<'s> MacroTable<'s> {
         self.generation += 1;
     }
 
-    pub fn defined(&self) -> impl Iterator<Item = &Macro> {
+    pub fn defined(&self) -> impl Iterator<Item = &'s Macro<'s>> {
         let entries = self.entries.iter().filter(|entry| entry.defined);
-        entries.map(|entry| &*entry.definition)
+        entries.map(|entry| entry.definition)
     }
 }

@@ -59,6 +59,9 @@ impl Text {
         let mut stream = Stream::new(reader, size_hint, limits::RESIDENT_SIZE);
         let mut bytes = Vec::new();
         while stream.advance()? {
+            if bytes.is_empty() && stream.is_exhausted() {
+                return Ok(Self::new(stream.into_piece()));
+            }
             bytes.extend_from_slice(stream.piece());
         }
         Ok(Self::new(bytes))
@@ -74,7 +77,8 @@ impl Text {
 }
 
 pub(crate) struct OpenFile {
-    pub file: File,
+    /// It ends at the size that the file had, which spares a last read.
+    pub file: io::Take<File>,
     pub size: usize,
     pub identity: Option<FileIdentity>,
 }
@@ -86,7 +90,12 @@ pub(crate) fn open(path: &Path) -> io::Result<OpenFile> {
         return Err(io::ErrorKind::IsADirectory.into());
     }
     Ok(OpenFile {
-        file,
+        // Devices, and some files of the kernel's, have no size.
+        file: file.take(
+            Some(metadata.len())
+                .filter(|&size| size > 0 && metadata.is_file())
+                .unwrap_or(u64::MAX),
+        ),
         size: metadata.len() as usize,
         identity: FileIdentity::new(path, &metadata),
     })

@@ -46,6 +46,11 @@ impl<'r> Stream<'r> {
         &self.buffer[..self.piece_length]
     }
 
+    pub fn into_piece(mut self) -> Vec<u8> {
+        self.buffer.truncate(self.piece_length);
+        self.buffer
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.exhausted
     }

@@ -100,9 +100,16 @@ impl Runs {
         self.runs.pop_if(|run| run.start == self.length);
     }
 
-    /// These runs as the spelling of a macro's body.
-    pub fn to_body(&self) -> Self {
-        let mut body = self.clone();
+    pub fn generated(length: usize) -> Self {
+        let mut runs = Self::default();
+        runs.push(length, Origin::GENERATED);
+        runs
+    }
+
+    /// The runs from `start` on, as the spelling of a macro's body.
+    pub fn body(&self, start: usize) -> Self {
+        let mut body = Self::default();
+        body.copy(self, start, self.length);
         for run in &mut body.runs {
             run.origin.made_by = Some(ExpansionId::NEXT);
         }

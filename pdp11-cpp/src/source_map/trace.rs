@@ -14,7 +14,8 @@ use crate::source::{Extent, FileId};
 pub(crate) struct Trace {
     expansions: Vec<Record>,
     definitions: Vec<Definition>,
-    latest_definition: FxHashMap<MacroId, u32>,
+    /// For each name, the index of its present definition, and the spelling of its body.
+    current: Vec<(u32, Runs)>,
 }
 
 /// A call, as far as it is known.
@@ -49,25 +50,30 @@ impl CallName {
 }
 
 impl Trace {
+    pub fn define(&mut self, id: MacroId, definition: &Macro, spelling: Runs) {
+        let entry = (self.definitions.len() as u32, spelling);
+        self.definitions.push(Definition {
+            name: printable(definition.name().bytes),
+            site: definition.site,
+        });
+        match self.current.get_mut(id.index()) {
+            Some(current) => *current = entry,
+            None => self.current.push(entry),
+        }
+    }
+
+    pub fn spelling(&self, id: MacroId) -> &Runs {
+        &self.current[id.index()].1
+    }
+
     pub fn record(
         &mut self,
         id: MacroId,
-        definition: &Macro,
         name: CallName,
         output_offset: usize,
         is_written: bool,
     ) -> ExpansionId {
-        let known = self.latest_definition.get(&id).copied();
-        let known = known.filter(|&index| self.definitions[index as usize].site == definition.site);
-        let definition = known.unwrap_or_else(|| {
-            let index = self.definitions.len() as u32;
-            self.definitions.push(Definition {
-                name: printable(definition.name().bytes),
-                site: definition.site,
-            });
-            self.latest_definition.insert(id, index);
-            index
-        });
+        let (definition, _) = self.current[id.index()];
         self.expansions.push(Record {
             output: output_offset..output_offset,
             call: name.extent,

@@ -14,7 +14,7 @@ use crate::limits;
 use crate::macros::MacroId;
 
 /// Recording pays only where the macros stay as they are for many calls.
-const CALLS_BEFORE_RECORDING: usize = 100;
+const CALLS_BEFORE_RECORDING: usize = 250;
 
 /// Text is copied in whole steps of this many bytes, and so needs this much room after it.
 const STEP: usize = 16;
@@ -54,11 +54,13 @@ impl Engine<'_> {
         templates.calls > CALLS_BEFORE_RECORDING && self.may_replay_calls() && self.replay_run()
     }
 
-    /// Only calls in the file are tried, so that one which fails isn't tried again at each level.
+    /// Inside a replacement few calls are tried, lest one that fails be tried again at each level.
     fn may_replay_calls(&self) -> bool {
+        let (window, depth) = (&self.input.window, self.input.frames.len());
         self.may_replay()
             && !self.recorder.is_on()
-            && !self.input.window.is_pushed_back(self.input.window.at)
+            && (!window.is_pushed_back(window.at)
+                || (depth > CALLS_BEFORE_RECORDING && depth.is_power_of_two()))
             && self.options.max_expansion >= limits::DEFAULT_EXPANSION_SIZE
     }
 

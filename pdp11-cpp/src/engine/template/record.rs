@@ -20,8 +20,8 @@ impl Engine<'_> {
         let definition = self.macros.get(id);
         let mut call = definition.spelled_name().to_vec();
         let mut actuals = 0;
-        if let Kind::Function { formals } = &definition.kind {
-            actuals = formals.len().max(1);
+        if let Kind::Function { formals } = definition.kind {
+            actuals = formals.max(1) as usize;
             for index in 0..actuals {
                 let hole = FIRST_HOLE.checked_add(index.try_into().ok()?)?;
                 call.extend([if index == 0 { b'(' } else { b',' }, hole]);

@@ -76,7 +76,16 @@ impl Engine<'_> {
     #[inline(never)]
     pub(super) fn replay_run(&mut self) -> bool {
         let mut workspace = std::mem::take(&mut self.templates.workspace);
-        workspace.bytes.resize(ROOM, 0);
+        // Touching all of it would cost a short run more than replay saves.
+        let is_deep = self.input.window.is_pushed_back(self.input.window.at);
+        let room = if is_deep {
+            ROOM
+        } else {
+            ROOM.min(self.templates.calls * STEP)
+        };
+        if workspace.bytes.len() < room {
+            workspace.bytes.resize(room, 0);
+        }
         workspace.open.clear();
         workspace.starts.clear();
         let start = self.input.window.at;
