@@ -68,7 +68,7 @@ impl<'o> Session<'o> {
             Format::Annotated => &mut text,
             Format::Macros | Format::Dependencies => &mut sink,
         };
-        let arena = bumpalo::Bump::with_capacity(32 << 10);
+        let arena = bumpalo::Bump::with_capacity(16 << 10);
         let mut report = Engine::run(self, &arena, name, stream, destination)?;
         add_main_file(&mut report);
         let written = match (self.options.format, &report.source_map) {

@@ -82,10 +82,11 @@ fn static_linking() -> Result<Vec<String>> {
         eprintln!("note: linking dynamically, as neither musl nor a static C library is installed");
         return Ok(Vec::new());
     };
-    // A fixed address spares each launch its relocations.
+    // A fixed address leaves a launch nothing to relocate, and no relocations to protect.
     let flags = [
         "-Ctarget-feature=+crt-static",
         "-Crelocation-model=static",
+        "-Crelro-level=off",
         "-Cstrip=symbols",
     ];
     let arguments = ["--target", &target, "--"].into_iter().chain(flags);

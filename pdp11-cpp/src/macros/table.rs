@@ -5,7 +5,7 @@
 
 use super::{Filter, Macro, Name, NameKey};
 
-const FIRST_SLOTS: usize = 2048;
+const FIRST_SLOTS: usize = 1024;
 const FILTER_BITS_PER_SLOT: usize = 32;
 
 /// Stands for a name for the rest of the run, through every `#undef` and `#define`.

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueHint};
+use clap_lex::OsStrExt;
 use pdp11_cpp::{Dialect, Universe};
 
 const USAGE: &str = "pdp11-cpp [OPTIONS] [infile [outfile]]
@@ -14,7 +15,8 @@ const EPILOGUE: &str = "The exit status is the number of errors, up to 255. It i
 can't be read or the output can't be written, and 2 for a usage error.";
 
 /// John Reiser's 1978 C preprocessor, as a byte-exact cross preprocessor for the PDP-11
-#[derive(Parser)]
+#[derive(Parser, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 #[command(
     name = "pdp11-cpp",
     bin_name = "pdp11-cpp",
@@ -44,7 +46,7 @@ pub struct Arguments {
     pub allow_recursion: bool,
     /// Accepted; does nothing
     #[arg(short = 'E')]
-    _preprocess_only: bool,
+    preprocess_only: bool,
     /// Whose preprocessor to reproduce: bsd29 (default), bsd28, v7 or bsd211 [env: PDP11_DIALECT]
     #[arg(long, value_name = "NAME")]
     pub dialect: Option<Dialect>,
@@ -117,13 +119,13 @@ pub struct Arguments {
     pub phony_headers: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Warnings {
     All,
     Error,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Generated {
     Man,
     Bash,
@@ -133,18 +135,43 @@ pub enum Generated {
 
 impl Arguments {
     pub fn from_process() -> Self {
-        let mut options_have_ended = false;
-        Self::parse_from(std::env::args_os().map(|word| {
-            options_have_ended |= word == "--";
-            let respelled = (!options_have_ended).then(|| respell(&word)).flatten();
-            respelled.unwrap_or(word)
-        }))
+        let words: Vec<_> = std::env::args_os().collect();
+        Self::historic(&words).unwrap_or_else(|| Self::parse_from(respelled(words)))
     }
+
+    /// Reads a command line that has only what the original took, as a compiler's driver gives it.
+    /// Starting clap would add a tenth to such a run.
+    fn historic(words: &[OsString]) -> Option<Self> {
+        let mut arguments = Self::default();
+        for word in words.get(1..)? {
+            let value = |option| word.strip_prefix(option).map(OsString::from);
+            match word.as_encoded_bytes() {
+                b"-P" => arguments.no_line_markers = true,
+                b"-C" => arguments.keep_comments = true,
+                b"-E" => arguments.preprocess_only = true,
+                [] | [b'-', _] | [b'-', _, b'=', ..] => return None,
+                [b'-', b'D', ..] => arguments.define.push(value("-D")?),
+                [b'-', b'U', ..] => arguments.undefine.push(value("-U")?),
+                [b'-', b'I', ..] => arguments.include_dir.push(value("-I")?),
+                [b'-', _, ..] => return None,
+                _ => arguments.operands.push(word.into()),
+            }
+        }
+        Some(arguments)
+    }
+}
+
+fn respelled(words: Vec<OsString>) -> impl Iterator<Item = OsString> {
+    let mut options_have_ended = false;
+    words.into_iter().map(move |word| {
+        options_have_ended |= word == "--";
+        let long = (!options_have_ended).then(|| respell(&word)).flatten();
+        long.unwrap_or(word)
+    })
 }
 
 /// The long form of an option that compilers spell with one dash and several letters.
 fn respell(word: &OsStr) -> Option<OsString> {
-    use clap_lex::OsStrExt;
     const FLAGS: [(&str, &str); 4] = [
         ("-MD", "--write-depfile"),
         ("-MP", "--phony-headers"),
@@ -181,4 +208,28 @@ fn size(text: &str) -> Result<usize, String> {
 fn prefix_pair(text: &str) -> Result<(PathBuf, PathBuf), &'static str> {
     let (old, new) = text.rsplit_once('=').ok_or("give OLD=NEW")?;
     Ok((old.into(), new.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_historic_reading_is_claps_wherever_there_is_one() {
+        let choices = [
+            "a.c", "-", "", "--", "-P", "-C", "-E", "-R", "-PC", "-D", "-DA", "-DA=-1", "-D=1",
+            "-UA", "-I", "-I.", "-I-", "-MD",
+        ];
+        let mut read = 0;
+        for index in 0..choices.len().pow(3) {
+            let word = |place: u32| choices[index / choices.len().pow(place) % choices.len()];
+            let words = ["cpp", word(0), word(1), word(2)].map(OsString::from);
+            if let Some(historic) = Arguments::historic(&words) {
+                let parsed = Arguments::try_parse_from(respelled(words.to_vec()));
+                assert_eq!(historic, parsed.unwrap(), "{words:?}");
+                read += 1;
+            }
+        }
+        assert_eq!(read, 10usize.pow(3));
+    }
 }
