@@ -38,6 +38,8 @@ impl Build {
         let mut options = Options::default();
         // A log has more room than a screen.
         options.max_diagnostics = 1000;
+        // Cargo doesn't optimise build scripts, and there each vector instruction is a call.
+        options.vector_scan = false;
         Self {
             options,
             files: Vec::new(),

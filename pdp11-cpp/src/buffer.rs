@@ -75,14 +75,12 @@ impl Buffer {
 
     #[inline(always)]
     fn append(&mut self, text: &[u8], start: usize, end: usize) {
-        let (text, length) = (text.split_at(start).1, end - start);
-        match text.first_chunk::<SHORT>() {
-            Some(short) if length <= SHORT => {
-                let wanted = self.bytes.len() + length;
-                self.bytes.extend_from_slice(short);
-                self.bytes.truncate(wanted);
-            }
-            _ => self.bytes.extend_from_slice(text.split_at(length).0),
+        if end - start > SHORT || start + SHORT > text.len() {
+            self.bytes.extend_from_slice(&text[start..end]);
+        } else {
+            let wanted = self.bytes.len() + (end - start);
+            self.bytes.extend_from_slice(&text[start..start + SHORT]);
+            self.bytes.truncate(wanted);
         }
     }
 }

@@ -181,8 +181,11 @@ impl Engine<'_> {
     #[inline(always)]
     pub(super) fn name_between(&self, start: usize, end: usize) -> Name<'_> {
         let (length, most) = (end - start, self.rules.significant_bytes);
-        let text = self.input.window.bytes().split_at(start).1;
-        Name::at_start(text, if length < most { length } else { most })
+        Name::within(
+            self.input.window.bytes(),
+            start,
+            if length < most { length } else { most },
+        )
     }
 
     /// Writes the newlines of a comment that is removed.

@@ -70,7 +70,7 @@ impl Draft<'_> {
             name_length: self.name_length as u32,
             significant_length: significant_length as u32,
             body_start: self.body_start as u32,
-            key: Name::at_start(self.text, significant_length).key,
+            key: Name::within(self.text, 0, significant_length).key,
             kind: self.kind,
             site: self.site,
         })
@@ -89,7 +89,7 @@ impl Macro<'_> {
     #[inline(always)]
     pub fn name(&self) -> Name<'_> {
         Name {
-            bytes: self.text.split_at(self.significant_length as usize).0,
+            bytes: &self.text[..self.significant_length as usize],
             key: self.key,
         }
     }
@@ -100,7 +100,7 @@ impl Macro<'_> {
 
     #[inline(always)]
     pub fn body(&self) -> &[u8] {
-        self.text.split_at(self.body_start as usize).1
+        &self.text[self.body_start as usize..]
     }
 
     /// Whether the body is worked out at each use, and no `#define` can change it.

@@ -2,6 +2,8 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use crate::scan::class::{Rows, WORD};
+
 /// The significant bytes of a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Name<'a> {
@@ -21,9 +23,9 @@ pub(crate) struct NameKey {
 const HASHED: u64 = 1 << 63;
 const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// The first `length` bytes of `text`, or its first eight, as one number.
+/// The `length` bytes at `at`, or the first eight of them, as one number.
 #[inline(always)]
-fn head(text: &[u8], length: usize) -> u64 {
+fn head(text: &[u8], at: usize, length: usize) -> u64 {
     const MASKS: &[u64; 9] = &{
         let mut masks = [u64::MAX; 9];
         let mut length = 0;
@@ -33,30 +35,42 @@ fn head(text: &[u8], length: usize) -> u64 {
         }
         masks
     };
-    let bytes = match *text {
-        [a, b, c, d, e, f, g, h, ..] => [a, b, c, d, e, f, g, h],
-        _ => std::array::from_fn(|index| text.get(index).copied().unwrap_or(0)),
+    // Indexing, unlike slicing, costs no call in an unoptimised build.
+    let bytes = if at < text.len() && text.len() - at >= 8 {
+        let t = text;
+        [
+            t[at],
+            t[at + 1],
+            t[at + 2],
+            t[at + 3],
+            t[at + 4],
+            t[at + 5],
+            t[at + 6],
+            t[at + 7],
+        ]
+    } else {
+        std::array::from_fn(|index| text.get(at + index).copied().unwrap_or(0))
     };
     u64::from_le_bytes(bytes) & MASKS[if length < 8 { length } else { 8 }]
 }
 
 impl<'a> Name<'a> {
-    /// The name that is the first `length` bytes of `text`.
+    /// The name that is the `length` bytes at `at`.
     #[inline(always)]
-    pub fn at_start(text: &'a [u8], length: usize) -> Self {
-        let bytes = text.split_at(length).0;
+    pub fn within(text: &'a [u8], at: usize, length: usize) -> Self {
+        let bytes = &text[at..at + length];
         let tail = match length {
             ..=8 => 0,
-            9..=16 => head(text.split_at(8).1, length - 8),
+            9..=16 => head(text, at + 8, length - 8),
             _ => rustc_hash::FxBuildHasher.hash_one(bytes) | HASHED,
         };
-        let head = head(text, length);
+        let head = head(text, at, length);
         let key = NameKey { head, tail };
         Self { bytes, key }
     }
 
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self::at_start(bytes, bytes.len())
+        Self::within(bytes, 0, bytes.len())
     }
 }
 
@@ -83,19 +97,25 @@ impl NameKey {
 
 /// A bit for each hash of a name's first eight bytes, which are significant in every dialect.
 pub(crate) struct Filter {
-    words: Vec<u64>,
+    words: Box<[u64]>,
     shift: u32,
+    /// The first byte of each name.
+    pub initials: Rows,
 }
 
 impl Filter {
     pub fn new(bits: usize) -> Self {
-        let (words, shift) = (vec![0; bits / 64], 64 - bits.ilog2());
-        Self { words, shift }
+        Self {
+            words: vec![0; bits / 64].into(),
+            shift: 64 - bits.ilog2(),
+            initials: Rows::default(),
+        }
     }
 
     pub fn everything() -> Self {
         let mut filter = Self::new(64);
         filter.words.fill(u64::MAX);
+        filter.initials = Rows::of_class(WORD);
         filter
     }
 
@@ -106,18 +126,19 @@ impl Filter {
 
     #[inline(always)]
     pub fn insert(&mut self, key: NameKey) {
+        self.initials.insert(key.head as u8);
         let bit = self.bit(key.head);
-        self.words.as_mut_slice()[bit / 64] |= 1 << (bit % 64);
+        self.words[bit / 64] |= 1 << (bit % 64);
     }
 
     #[inline(always)]
     pub fn may_have(&self, head: u64) -> bool {
         let bit = self.bit(head);
-        self.words.as_slice()[bit / 64] & (1 << (bit % 64)) != 0
+        self.words[bit / 64] & (1 << (bit % 64)) != 0
     }
 
     #[inline(always)]
-    pub fn may_have_word(&self, text: &[u8], length: usize) -> bool {
-        self.may_have(head(text, length))
+    pub fn may_have_word(&self, text: &[u8], at: usize, length: usize) -> bool {
+        self.may_have(head(text, at, length))
     }
 }

@@ -28,7 +28,7 @@ struct Entry<'s> {
 
 pub(crate) struct MacroTable<'s> {
     /// One more than an index into `entries`, or 0.
-    slots: Vec<u32>,
+    slots: Box<[u32]>,
     entries: Vec<Entry<'s>>,
     shift: u32,
     pub filter: Filter,
@@ -42,7 +42,7 @@ impl<'s> MacroTable<'s> {
     }
 
     fn with_slots(count: usize, entries: Vec<Entry<'s>>, generation: usize) -> Self {
-        let mut slots = vec![0; count];
+        let mut slots = vec![0; count].into_boxed_slice();
         let mut filter = Filter::new(count * FILTER_BITS_PER_SLOT);
         let shift = 64 - count.ilog2();
         for (number, entry) in (1..).zip(&entries) {
@@ -67,7 +67,7 @@ impl<'s> MacroTable<'s> {
     /// The index of the name's entry, or else the free slot for it.
     #[inline(always)]
     fn probe<'n>(&self, key: NameKey, name: impl Fn() -> &'n [u8]) -> Result<usize, usize> {
-        let (slots, entries) = (self.slots.as_slice(), self.entries.as_slice());
+        let (slots, entries) = (&*self.slots, self.entries.as_slice());
         let mut slot = (key.hash() >> self.shift) as usize;
         while slots[slot] != 0 {
             let index = slots[slot] as usize - 1;
@@ -111,7 +111,7 @@ impl<'s> MacroTable<'s> {
             }
             Err(slot) => {
                 self.entries.push(entry);
-                self.slots.as_mut_slice()[slot] = self.entries.len() as u32;
+                self.slots[slot] = self.entries.len() as u32;
                 if self.entries.len() * 2 > self.slots.len() {
                     let entries = std::mem::take(&mut self.entries);
                     *self = Self::with_slots(self.slots.len() * 2, entries, self.generation);

@@ -31,6 +31,33 @@ pub static CLASS: [u8; 256] = {
     table
 };
 
+/// A set of ASCII bytes: at each low nibble, a bit for each high nibble.
+#[derive(Clone, Copy, Default)]
+pub struct Rows(pub [u8; 16]);
+
+impl Rows {
+    pub const fn of_class(class: u8) -> Self {
+        let (mut rows, mut byte) = (Self([0; 16]), 0);
+        while byte < 128 {
+            if CLASS[byte as usize] == class {
+                rows.insert(byte);
+            }
+            byte += 1;
+        }
+        rows
+    }
+
+    #[inline(always)]
+    pub const fn insert(&mut self, byte: u8) {
+        self.0[byte as usize & 15] |= 1 << (byte >> 4);
+    }
+
+    #[inline(always)]
+    pub fn has(&self, byte: u8) -> bool {
+        self.0[byte as usize & 15] as u32 >> (byte >> 4) & 1 != 0
+    }
+}
+
 #[inline(always)]
 pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | b'\r')

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::scan::Scanner;
+use crate::scan::{BLOCK, Scanner};
 
 /// A place in a file. Both numbers start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,7 +43,11 @@ impl LineIndex {
     pub fn extend(&mut self, text: &[u8], scanner: Scanner) {
         let mut carry = self.newlines.pop().unwrap_or(0);
         let (first, shift) = (self.newlines.len(), self.length % 64);
-        scanner.newline_masks(text, &mut self.newlines);
+        let (blocks, rest) = text.as_chunks();
+        let mut last = [0; BLOCK];
+        last[..rest.len()].copy_from_slice(rest);
+        scanner.newline_masks(blocks, &mut self.newlines);
+        scanner.newline_masks(&[last], &mut self.newlines);
         for word in &mut self.newlines[first..] {
             let wide = u128::from(*word) << shift;
             (*word, carry) = (wide as u64 | carry, (wide >> 64) as u64);
