@@ -172,9 +172,9 @@ impl<'s> Engine<'s> {
         let event = match found {
             Some(id) => Event::Found(self.macros.get(id)),
             None => {
-                let Name { key, bytes } = self.name(name);
-                let bytes = self.arena.alloc_slice_copy(bytes);
-                Event::Absent(Name { key, bytes })
+                let Name { key, long } = self.name(name);
+                let long = long.map(|bytes| &*self.arena.alloc_slice_copy(bytes));
+                Event::Absent(Name { key, long })
             }
         };
         self.recorder.note(event);

@@ -27,9 +27,9 @@ pub(crate) enum Event<'s> {
 /// A digest's dealings with the macro table.
 #[derive(Default)]
 pub(crate) struct Usage {
-    /// The names that must not be macros, in two lists as most checks need only the first.
-    absent_keys: Vec<NameKey>,
-    absent_names: Vec<Box<[u8]>>,
+    /// The names that must not be macros: those that fit their key, and the others.
+    absent: Vec<NameKey>,
+    absent_long: Vec<Box<[u8]>>,
     required: Vec<Macro<'static>>,
     defined: Vec<Macro<'static>>,
     undefined: Vec<Macro<'static>>,
@@ -89,8 +89,11 @@ impl Usage {
                 Event::Defined(new) => Self::changed(&mut changes, new, true),
                 Event::Undefined(old) => Self::changed(&mut changes, old, false),
                 Event::Replayed(Digest { usage: inner, .. }) => {
-                    for (&key, bytes) in inner.absent_keys.iter().zip(&inner.absent_names) {
-                        usage.absent(&mut changes, Name { key, bytes });
+                    for &key in &inner.absent {
+                        usage.absent(&mut changes, Name { key, long: None });
+                    }
+                    for bytes in &inner.absent_long {
+                        usage.absent(&mut changes, Name::new(bytes));
                     }
                     for found in &inner.required {
                         usage.found(&mut changes, found);
@@ -117,8 +120,10 @@ impl Usage {
 
     fn absent<'e>(&mut self, changes: &mut Changes<'e>, name: Name<'e>) {
         changes.entry(name).or_insert_with(|| {
-            self.absent_keys.push(name.key);
-            self.absent_names.push(name.bytes.into());
+            match name.long {
+                Some(bytes) => self.absent_long.push(bytes.into()),
+                None => self.absent.push(name.key),
+            }
             None
         });
     }
@@ -141,18 +146,14 @@ impl Usage {
                 _ => return false,
             }
         }
-        let (keys, mut index) = (self.absent_keys.as_slice(), 0);
-        while index < keys.len() {
-            let key = keys[index];
-            if table.filter.may_have(key.head) {
-                let bytes = &self.absent_names[index];
-                if table.find(Name { key, bytes }).is_some() {
-                    return false;
-                }
+        for &key in &self.absent {
+            if table.filter.may_have(key.head) && table.find(Name { key, long: None }).is_some() {
+                return false;
             }
-            index += 1;
         }
-        true
+        self.absent_long
+            .iter()
+            .all(|bytes| table.find(Name::new(bytes)).is_none())
     }
 
     pub fn apply_to<'s>(&'s self, table: &mut MacroTable<'s>) {

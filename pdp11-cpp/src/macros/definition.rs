@@ -88,10 +88,19 @@ impl Macro<'_> {
 
     #[inline(always)]
     pub fn name(&self) -> Name<'_> {
+        let long = if self.key.is_hashed() {
+            Some(self.significant_name())
+        } else {
+            None
+        };
         Name {
-            bytes: &self.text[..self.significant_length as usize],
             key: self.key,
+            long,
         }
+    }
+
+    pub fn significant_name(&self) -> &[u8] {
+        &self.text[..self.significant_length as usize]
     }
 
     pub fn spelled_name(&self) -> &[u8] {

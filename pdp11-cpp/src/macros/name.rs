@@ -4,11 +4,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use crate::scan::class::{Rows, WORD};
 
-/// The significant bytes of a name.
+/// What identifies a macro: the significant bytes of its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Name<'a> {
-    pub bytes: &'a [u8],
     pub key: NameKey,
+    /// The bytes, if the key can't hold them all.
+    pub long: Option<&'a [u8]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,21 +36,9 @@ fn head(text: &[u8], at: usize, length: usize) -> u64 {
         }
         masks
     };
-    // Indexing, unlike slicing, costs no call in an unoptimised build.
-    let bytes = if at < text.len() && text.len() - at >= 8 {
-        let t = text;
-        [
-            t[at],
-            t[at + 1],
-            t[at + 2],
-            t[at + 3],
-            t[at + 4],
-            t[at + 5],
-            t[at + 6],
-            t[at + 7],
-        ]
-    } else {
-        std::array::from_fn(|index| text.get(at + index).copied().unwrap_or(0))
+    let bytes = match text[at..] {
+        [a, b, c, d, e, f, g, h, ..] => [a, b, c, d, e, f, g, h],
+        ref short => std::array::from_fn(|index| short.get(index).copied().unwrap_or(0)),
     };
     u64::from_le_bytes(bytes) & MASKS[if length < 8 { length } else { 8 }]
 }
@@ -58,15 +47,19 @@ impl<'a> Name<'a> {
     /// The name that is the `length` bytes at `at`.
     #[inline(always)]
     pub fn within(text: &'a [u8], at: usize, length: usize) -> Self {
-        let bytes = &text[at..at + length];
-        let tail = match length {
-            ..=8 => 0,
-            9..=16 => head(text, at + 8, length - 8),
-            _ => rustc_hash::FxBuildHasher.hash_one(bytes) | HASHED,
+        let long = if length > 16 {
+            Some(&text[at..at + length])
+        } else {
+            None
+        };
+        let tail = match long {
+            None if length <= 8 => 0,
+            None => head(text, at + 8, length - 8),
+            Some(bytes) => rustc_hash::FxBuildHasher.hash_one(bytes) | HASHED,
         };
         let head = head(text, at, length);
         let key = NameKey { head, tail };
-        Self { bytes, key }
+        Self { key, long }
     }
 
     pub fn new(bytes: &'a [u8]) -> Self {
@@ -81,17 +74,16 @@ impl Hash for Name<'_> {
 }
 
 impl NameKey {
+    #[inline(always)]
+    pub fn is_hashed(self) -> bool {
+        self.tail & HASHED != 0
+    }
+
     /// Its high bits are the best mixed.
     #[inline(always)]
     pub fn hash(self) -> u64 {
         let head = self.head.wrapping_mul(MIX);
         (head ^ (head >> 32) ^ self.tail).wrapping_mul(MIX)
-    }
-
-    /// Whether no other name has this key.
-    #[inline(always)]
-    pub fn is_whole(self) -> bool {
-        self.tail & HASHED == 0
     }
 }
 

@@ -3,7 +3,7 @@
 //! The table is open addressing written out, because a build script runs it unoptimised, where a
 //! generic map costs many times as much, and because its filter grows with it.
 
-use super::{Filter, Macro, Name, NameKey};
+use super::{Filter, Macro, Name};
 
 const FIRST_SLOTS: usize = 1024;
 const FILTER_BITS_PER_SLOT: usize = 32;
@@ -66,7 +66,7 @@ impl<'s> MacroTable<'s> {
 
     /// The index of the name's entry, or else the free slot for it.
     #[inline(always)]
-    fn probe<'n>(&self, key: NameKey, name: impl Fn() -> &'n [u8]) -> Result<usize, usize> {
+    fn probe(&self, Name { key, long }: Name) -> Result<usize, usize> {
         let (slots, entries) = (&*self.slots, self.entries.as_slice());
         let mut slot = (key.hash() >> self.shift) as usize;
         while slots[slot] != 0 {
@@ -74,7 +74,7 @@ impl<'s> MacroTable<'s> {
             let entry = &entries[index];
             if entry.definition.key.head == key.head
                 && entry.definition.key.tail == key.tail
-                && (key.is_whole() || entry.definition.name().bytes == name())
+                && (!key.is_hashed() || entry.definition.name().long == long)
             {
                 return Ok(index);
             }
@@ -85,7 +85,7 @@ impl<'s> MacroTable<'s> {
 
     #[inline(always)]
     pub fn find(&self, name: Name) -> Option<MacroId> {
-        match self.probe(name.key, || name.bytes) {
+        match self.probe(name) {
             Ok(index) if self.entries.as_slice()[index].defined => Some(MacroId(index as u32)),
             _ => None,
         }
@@ -104,7 +104,7 @@ impl<'s> MacroTable<'s> {
         };
         self.filter.insert(definition.key);
         self.generation += 1;
-        match self.probe(definition.key, || definition.name().bytes) {
+        match self.probe(definition.name()) {
             Ok(index) => {
                 self.entries[index] = entry;
                 MacroId(index as u32)

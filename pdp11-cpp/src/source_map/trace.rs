@@ -53,7 +53,7 @@ impl Trace {
     pub fn define(&mut self, id: MacroId, definition: &Macro, spelling: Runs) {
         let entry = (self.definitions.len() as u32, spelling);
         self.definitions.push(Definition {
-            name: printable(definition.name().bytes),
+            name: printable(definition.significant_name()),
             site: definition.site,
         });
         match self.current.get_mut(id.index()) {

@@ -16,8 +16,8 @@ use crate::macros::MacroId;
 /// Recording pays only where the macros stay as they are for many calls.
 const CALLS_BEFORE_RECORDING: usize = 250;
 
-/// Text is copied in whole steps of this many bytes, and so needs this much room after it.
-const STEP: usize = 16;
+/// Shorter text is copied at this length, and so needs this much room after it.
+const STEP: usize = 32;
 
 struct Template {
     /// How many actuals a call has. An object-like macro has none.

@@ -34,17 +34,20 @@ struct Progress {
     newlines: usize,
 }
 
+/// Copies a range of `text` to `at`, and gives its end there, if there is room.
 #[inline(always)]
-fn append(bytes: &mut [u8], at: usize, from: &[u8], length: usize) -> Option<usize> {
-    let mut done = 0;
-    loop {
-        *bytes.get_mut(at + done..)?.first_chunk_mut::<STEP>()? =
-            *from.get(done..)?.first_chunk()?;
-        done += STEP;
-        if done >= length {
-            return Some(at + length);
-        }
+fn append(bytes: &mut [u8], at: usize, text: &[u8], start: usize, end: usize) -> Option<usize> {
+    let length = end - start;
+    if length <= STEP {
+        bytes
+            .get_mut(at..at + STEP)?
+            .copy_from_slice(text.get(start..start + STEP)?);
+    } else {
+        bytes
+            .get_mut(at..at + length)?
+            .copy_from_slice(&text[start..end]);
     }
+    Some(at + length)
 }
 
 impl Template {
@@ -55,17 +58,12 @@ impl Template {
         let (actuals, result) = bytes.split_at_mut_checked(end + STEP)?;
         let (mut copied, mut length) = (0, 0);
         for &(hole, actual) in &self.holes {
-            length = append(result, length, &self.text[copied..], hole - copied)?;
+            length = append(result, length, &self.text, copied, hole)?;
             let start = starts[actual];
-            length = append(
-                result,
-                length,
-                &actuals[start..],
-                starts[actual + 1] - start,
-            )?;
+            length = append(result, length, actuals, start, starts[actual + 1])?;
             copied = hole;
         }
-        length = append(result, length, &self.text[copied..], self.length - copied)?;
+        length = append(result, length, &self.text, copied, self.length)?;
         bytes.copy_within(end + STEP..end + STEP + length, first);
         Some(first + length)
     }
@@ -81,7 +79,7 @@ impl Engine<'_> {
         let room = if is_deep {
             ROOM
         } else {
-            ROOM.min(self.templates.calls * STEP)
+            ROOM.min(self.templates.calls * 16)
         };
         if workspace.bytes.len() < room {
             workspace.bytes.resize(room, 0);
@@ -142,7 +140,7 @@ impl Engine<'_> {
                     if at > now.read && text[at - 1] == b'.' {
                         return None;
                     }
-                    now.written = append(bytes, now.written, &text[now.read..], at - now.read)?;
+                    now.written = append(bytes, now.written, text, now.read, at)?;
                     let index = self.template_of(id)?;
                     let (template, text) = (&self.templates.all[index], self.input.window.bytes());
                     if template.actuals > 0 {
@@ -156,7 +154,7 @@ impl Engine<'_> {
                         starts.push(now.written);
                         continue;
                     }
-                    now.written = append(bytes, now.written, &template.text, template.length)?;
+                    now.written = append(bytes, now.written, &template.text, 0, template.length)?;
                 } else {
                     match (byte, open.last()) {
                         (b'(', Some(_)) => {
@@ -166,8 +164,7 @@ impl Engine<'_> {
                         (b',' | b')', Some(call)) if depth == 1 => {
                             // It could open a comment with what follows the hole.
                             (text[at - 1] != b'/').then_some(())?;
-                            now.written =
-                                append(bytes, now.written, &text[now.read..], at - now.read)?;
+                            now.written = append(bytes, now.written, text, now.read, at)?;
                             now.read = end;
                             starts.push(now.written);
                             if byte == b',' {
