@@ -12,6 +12,9 @@ pub(crate) const DEFAULT_EXPANSION_SIZE: usize = 64 * MIB;
 /// Added to each replacement's length, so that macros which expand to nothing also reach the limit.
 pub(crate) const EXPANSION_OVERHEAD: usize = 16;
 
+/// With a source map, added for each run of an actual's bytes, which takes memory of its own.
+pub(crate) const TRACING_OVERHEAD: usize = 8;
+
 /// Open parentheses and waiting operators in one `#if`.
 pub(crate) const EXPRESSION_DEPTH: usize = 10_000;
 

@@ -4,12 +4,13 @@ use anyhow::{Context, Result, ensure};
 
 use crate::project;
 
-const STEPS: [&str; 7] = [
+const STEPS: [&str; 8] = [
     "fmt --all --check",
+    "fmt --manifest-path tests/fuzz/Cargo.toml --check",
     "check --locked --workspace",
     "check --locked --package pdp11-cpp --no-default-features",
     "clippy --locked --workspace --all-targets -- -D warnings",
-    "clippy --locked --manifest-path tests/fuzz/Cargo.toml --target-dir target/fuzz -- -D warnings",
+    "clippy --locked --manifest-path tests/fuzz/Cargo.toml --target-dir target/fuzz --no-default-features -- -D warnings",
     "doc --locked --no-deps --package pdp11-cpp --package pdp11-build-helper",
     "test --locked --workspace",
 ];

@@ -183,27 +183,32 @@ impl Writer {
                 7 | 8 if depth < 3 => self.conditional(first_header, depth),
                 9..12 if first_header < HEADERS.len() => self.include(first_header),
                 12 => self.rarity(),
-                _ => {
-                    self.pick(&["", "\t", " "]);
-                    self.put_first_word();
-                    let place = Place {
-                        rank: 0,
-                        depth: 0,
-                        is_one_line: false,
-                    };
-                    self.pieces(place, 10);
-                    if self.one_in(12) {
-                        self.pick(&[" don't N /* open", " \"open A"]);
-                    }
-                    self.put("\n");
+                13 if self.one_in(3) => {
+                    // Enough calls with no change of macros that the next are replayed.
+                    self.put(&("unix ".repeat(260) + "\n"));
+                    (0..4).for_each(|_| self.text_line());
                 }
+                _ => self.text_line(),
             }
         }
     }
 
-    /// So that a line of text never starts with `#`.
-    fn put_first_word(&mut self) {
+    fn text_line(&mut self) {
+        self.pick(&["", "\t", " "]);
+        // Lest the line start with `#`.
         self.pick(&["x ", ";", "N ", "\\\n", "/**/"]);
+        self.pieces(
+            Place {
+                rank: 0,
+                depth: 0,
+                is_one_line: false,
+            },
+            10,
+        );
+        if self.one_in(12) {
+            self.pick(&[" don't N /* open", " \"open A"]);
+        }
+        self.put("\n");
     }
 
     fn directive(&mut self, name: &str) {

@@ -29,14 +29,14 @@ pub enum Flavour {
 
 /// Builds `pdp11-cpp`, and gives its path.
 pub fn build_binary(flavour: Flavour) -> Result<Utf8PathBuf> {
-    build("--bin=pdp11-cpp", flavour)
+    build("pdp11-cpp", "--bin=pdp11-cpp", flavour)
 }
 
-/// Builds a target of the `pdp11-cpp` package, and gives its path.
-pub fn build(target: &str, flavour: Flavour) -> Result<Utf8PathBuf> {
+/// Builds a target of a package, and gives its path.
+pub fn build(package: &str, target: &str, flavour: Flavour) -> Result<Utf8PathBuf> {
     let mut command = cargo();
     command.current_dir(root());
-    command.args(["rustc", "--locked", "--package=pdp11-cpp", target]);
+    command.args(["rustc", "--locked", "--package", package, target]);
     command.arg("--message-format=json-render-diagnostics");
     command.arg(if flavour == Flavour::Debug {
         "--quiet"

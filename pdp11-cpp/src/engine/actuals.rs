@@ -4,11 +4,11 @@ use super::expand::Context;
 use super::report::Blame;
 use super::token::{Kind, copy_token};
 use super::{Engine, Flow, Halt};
-use crate::Problem;
 use crate::buffer::Buffer;
 use crate::bytes::quoted;
 use crate::macros::{self, Macro, MacroId};
 use crate::source_map::Runs;
+use crate::{Problem, limits};
 
 pub(super) struct Actuals {
     /// All of them, each with the `,` or `)` that ends it.
@@ -46,6 +46,21 @@ impl Actuals {
             length += end - start;
         }
         length
+    }
+
+    /// What tracing the replacement's actuals would cost, as a number of bytes.
+    #[inline(always)]
+    pub fn tracing_cost(&self, definition: &Macro) -> usize {
+        match &self.text.origins {
+            Some(runs) => {
+                let bounds = definition.uses().map(|(_, formal)| self.bounds(formal));
+                let counts = bounds.map(|(start, end)| {
+                    runs.index_at(end).unwrap_or(0) - runs.index_at(start).unwrap_or(0)
+                });
+                counts.sum::<usize>() * limits::TRACING_OVERHEAD
+            }
+            None => 0,
+        }
     }
 
     #[inline(always)]

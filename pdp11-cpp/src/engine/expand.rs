@@ -80,7 +80,10 @@ impl Engine<'_> {
         let definition = self.macros.get(id);
         let length = match definition.kind {
             Kind::Object => definition.body().len(),
-            Kind::Function { .. } => self.actuals.replacement_length(definition),
+            Kind::Function { .. } => {
+                self.input.expanded += self.actuals.tracing_cost(definition);
+                self.actuals.replacement_length(definition)
+            }
             Kind::Line | Kind::File => 0,
         };
         self.input.expanded += length + limits::EXPANSION_OVERHEAD;

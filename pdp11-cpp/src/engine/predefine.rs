@@ -83,13 +83,11 @@ impl Engine<'_> {
             Input::new(file, [].as_slice().into(), feed),
         );
         let last = self.define();
+        let blame = self.blame_token(last);
         if matches!(last.kind, TokenKind::Newline) && self.input.refill() {
-            self.reject(Problem::NewlineInOption, last);
+            self.error(Problem::NewlineInOption, blame);
         } else if !ignored.is_empty() {
-            self.warning(
-                Problem::IgnoredInOption(quoted(ignored)),
-                self.blame_token(last),
-            );
+            self.warning(Problem::IgnoredInOption(quoted(ignored)), blame);
         }
         self.input = main;
     }

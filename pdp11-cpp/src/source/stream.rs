@@ -24,6 +24,8 @@ pub(crate) struct Stream<'r> {
     bytes_read: usize,
     limit: usize,
     exhausted: bool,
+    has_newline: bool,
+    has_carriage_return: bool,
     /// Whether the last newline is one that the file lacks.
     pub added_newline: bool,
 }
@@ -38,6 +40,8 @@ impl<'r> Stream<'r> {
             bytes_read: 0,
             limit,
             exhausted: false,
+            has_newline: false,
+            has_carriage_return: false,
             added_newline: false,
         }
     }
@@ -65,7 +69,23 @@ impl<'r> Stream<'r> {
         (self.piece_length, self.unclean) = (0, 0);
         self.unclean = self.read_to_pause(line_is_open)?;
         self.piece_length = remove_carriage_returns(&mut self.buffer[..self.unclean]);
+        if !self.has_newline {
+            self.check_line_ends()?;
+        }
         Ok(self.piece_length > 0)
+    }
+
+    /// A file from an old Macintosh would be read as one long line.
+    fn check_line_ends(&mut self) -> io::Result<()> {
+        let own = &self.buffer[..self.piece_length - usize::from(self.added_newline)];
+        self.has_newline = memchr(b'\n', own).is_some();
+        self.has_carriage_return |= !self.has_newline && memchr(b'\r', own).is_some();
+        if self.exhausted && self.has_carriage_return && !self.has_newline {
+            let message = "its lines end in a carriage return alone, which is a blank here; \
+                           save it with LF or CRLF line ends";
+            return Err(io::Error::new(ErrorKind::InvalidData, message));
+        }
+        Ok(())
     }
 
     fn read_to_pause(&mut self, line_is_open: bool) -> io::Result<usize> {
@@ -131,10 +151,6 @@ fn check_encoding(start: &[u8]) -> io::Result<()> {
         | [1..128, 0, 1..128, 0, 1..128, 0, 1..128, 0, ..]
         | [0, 1..128, 0, 1..128, 0, 1..128, 0, 1..128, ..] => {
             "it is UTF-16; save it as UTF-8 or ASCII"
-        }
-        [text @ .., _] if memchr(b'\n', start).is_none() && memchr(b'\r', text).is_some() => {
-            "its lines end in a carriage return alone, which is a blank here; \
-             save it with LF or CRLF line ends"
         }
         _ => return Ok(()),
     };

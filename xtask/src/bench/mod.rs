@@ -150,7 +150,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .map(process::find_program)
             .transpose()?,
         ours: project::build_binary(Flavour::Installed)?,
-        library: project::build("--example=library", Flavour::Installed)?,
+        library: project::build("pdp11-cpp", "--example=library", Flavour::Installed)?,
         others: others.collect(),
         tree,
         flags,

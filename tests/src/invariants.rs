@@ -1,0 +1,182 @@
+//! What holds for every input. The property tests, the fuzz targets and `check_tree` assert it.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use pdp11_cpp::{Format, Options, Position, Provenance, Report};
+
+/// Preprocesses `source` as the file `name`.
+pub fn run(options: &Options, name: &str, source: &[u8]) -> (Vec<u8>, Report) {
+    let mut text = Vec::new();
+    let report = options.preprocess(name, source, &mut text).unwrap();
+    (text, report)
+}
+
+/// `options`, with a change.
+pub fn with(options: &Options, change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = options.clone();
+    change(&mut options);
+    options
+}
+
+/// Compares texts so that a failure can be read.
+#[track_caller]
+pub fn assert_same(left: &[u8], right: &[u8], what: &str) {
+    assert!(
+        left == right,
+        "{what}:\n{}\n{}",
+        left.escape_ascii(),
+        right.escape_ascii()
+    );
+}
+
+/// Vectors, replay, the source map and `-Wall` change no output, and the first three no message.
+pub fn fast_paths_change_nothing(options: &Options, name: &str, source: &[u8]) {
+    let (text, report) = run(options, name, source);
+    for (what, other) in [
+        (
+            "scalar",
+            with(options, |options| options.vector_scan = false),
+        ),
+        ("no replay", with(options, |options| options.replay = false)),
+        ("mapped", with(options, |options| options.source_map = true)),
+        (
+            "-Wall",
+            with(options, |options| options.extra_warnings = true),
+        ),
+    ] {
+        let (other_text, other_report) = run(&other, name, source);
+        assert_same(&text, &other_text, what);
+        assert_eq!(
+            (&report.opened, &report.missed),
+            (&other_report.opened, &other_report.missed)
+        );
+        if !other.extra_warnings {
+            assert_eq!(report.diagnostics, other_report.diagnostics, "{what}");
+        }
+    }
+}
+
+/// How much of a map was checked.
+#[derive(Default)]
+pub struct Checked {
+    /// Bytes that the map calls exact.
+    pub exact_bytes: usize,
+    /// Calls that have a span.
+    pub calls: usize,
+    /// Calls whose name was joined from pieces.
+    pub joined_calls: usize,
+}
+
+/// Each exact byte is the source's and maps back, and each call and definition starts with its name.
+pub fn map_is_true(options: &Options, name: &str, source: &[u8]) -> Checked {
+    let (text, report) = run(
+        &with(options, |options| options.source_map = true),
+        name,
+        source,
+    );
+    let map = report.source_map.unwrap();
+    let mut files = HashMap::new();
+    let mut starts_with = |file: &Path, Position { line, column }, wanted: &[u8]| {
+        let lines = files
+            .entry(file.to_owned())
+            .or_insert_with(|| match file == Path::new(name) {
+                true => lines_of(source),
+                false => lines_of(&header_text(options, file)),
+            });
+        let rest = &lines[line as usize - 1][column as usize - 1..];
+        assert!(
+            rest.starts_with(wanted),
+            "{file:?}:{line}:{column} lacks {}",
+            wanted.escape_ascii()
+        );
+    };
+
+    let mut checked = Checked::default();
+    for (offset, &byte) in text.iter().enumerate() {
+        if let Provenance::Exact { file, position, .. } = map.provenance(offset).unwrap() {
+            starts_with(file, position, &[byte]);
+            checked.exact_bytes += 1;
+            if offset % 29 == 0 {
+                assert!(
+                    map.output_of(file, position)
+                        .contains(&(offset..offset + 1))
+                );
+            }
+        }
+    }
+    assert!(map.provenance(text.len()).is_none());
+    for expansion in map.expansions() {
+        checked.calls += usize::from(expansion.call().is_some());
+        checked.joined_calls += usize::from(expansion.call().is_none());
+        for span in expansion.call().into_iter().chain(expansion.definition()) {
+            assert!(span.start < span.end);
+            if span.file_name() != "<command line>" {
+                starts_with(&span.file, span.start, expansion.name().as_bytes());
+            }
+        }
+    }
+    checked
+}
+
+fn header_text(options: &Options, path: &Path) -> Vec<u8> {
+    let held = options
+        .virtual_headers
+        .get(path.strip_prefix(".").unwrap_or(path));
+    let builtin = || {
+        options
+            .universe
+            .builtin_headers()
+            .find(|(name, _)| path.iter().skip(1).eq(Path::new(name)))
+    };
+    let on_disk = || std::fs::read(options.working_dir.as_ref()?.join(path)).ok();
+    held.cloned()
+        .or_else(on_disk)
+        .unwrap_or_else(|| builtin().unwrap().1.to_vec())
+}
+
+/// The lines as the language reads them: each ends with a bare newline.
+fn lines_of(text: &[u8]) -> Vec<Vec<u8>> {
+    let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
+    let end = text
+        .iter()
+        .rposition(|byte| !matches!(byte, 0 | 0x1a))
+        .map_or(0, |last| last + 1);
+    let lines = text[..end].split(|&byte| byte == b'\n');
+    lines
+        .map(|line| [line.strip_suffix(b"\r").unwrap_or(line), b"\n"].concat())
+        .collect()
+}
+
+/// `-K` adds balanced annotations and nothing else. It gives `false` for a text that has its own.
+pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) -> bool {
+    let (plain, _) = run(options, name, source);
+    if plain
+        .windows(3)
+        .any(|three| three == b"/*<" || three == b"/*>")
+    {
+        return false;
+    }
+    let (annotated, _) = run(
+        &with(options, |options| options.format = Format::Annotated),
+        name,
+        source,
+    );
+    let (mut rest, mut stripped, mut depth) = (&annotated[..], Vec::new(), 0usize);
+    while let [byte, after @ ..] = rest {
+        if let [b'/', b'*', sign @ (b'<' | b'>'), inside @ ..] = rest {
+            depth = if *sign == b'<' {
+                depth + 1
+            } else {
+                depth.checked_sub(1).unwrap()
+            };
+            rest = &inside[inside.windows(2).position(|two| two == b"*/").unwrap() + 2..];
+        } else {
+            stripped.push(*byte);
+            rest = after;
+        }
+    }
+    assert_eq!(depth, 0);
+    assert_same(&plain, &stripped, "-K");
+    true
+}

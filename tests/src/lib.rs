@@ -1,0 +1,13 @@
+//! What the tests share.
+
+pub mod invariants;
+mod sandbox;
+
+pub use sandbox::{Ran, Sandbox, binary, installed_binary, xtask_binary};
+
+/// The Rust examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/build-rs.md")]
+#[doc = include_str!("../../docs/library.md")]
+pub struct Manual;

@@ -1,0 +1,71 @@
+//! The ways to get the project without a toolchain tree.
+
+use pdp11_cpp_tests::Sandbox;
+
+use crate::consumer::{SHARED_TARGET, copy_sample};
+
+/// The checkout as it is now, committed to a repository of its own in `repository`.
+fn with_repository() -> Sandbox {
+    let sandbox = Sandbox::with(&[("hello.c", "#include <stdio.h>\nEOF\n")]);
+    sandbox.copy_in("", "repository");
+    let commit = "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm all";
+    sandbox
+        .sh(&format!(
+            "cd repository && git init -q && git add -A && {commit}"
+        ))
+        .ok();
+    sandbox
+}
+
+#[track_caller]
+fn assert_has_headers(sandbox: &Sandbox) {
+    let text = sandbox.sh("prefix/bin/pdp11-cpp hello.c").ok();
+    assert!(
+        text.contains("# 1 \"<bsd29>/stdio.h\"") && text.ends_with("(-1)\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn cargo_install_from_git_has_the_headers() {
+    let sandbox = with_repository();
+    let install =
+        "cargo install --debug --locked --root prefix --git file://$PWD/repository pdp11-cpp";
+    sandbox.sh(&format!("{SHARED_TARGET} {install}")).ok();
+    assert_has_headers(&sandbox);
+}
+
+#[test]
+fn cargo_install_from_the_package_has_the_headers() {
+    let sandbox = with_repository();
+    sandbox.sh("cd repository && cargo package --no-verify -p pdp11-cpp && tar xf target/package/*.crate -C ..").ok();
+    sandbox
+        .sh(&format!(
+            "{SHARED_TARGET} cargo install --debug --locked --root prefix --path pdp11-cpp-*/"
+        ))
+        .ok();
+    assert_has_headers(&sandbox);
+}
+
+#[test]
+fn the_helper_works_as_a_git_dependency_without_clap() {
+    let sandbox = with_repository();
+    copy_sample(&sandbox, "rk", "rk", "from-git");
+    let path = format!("path = \"{}/build-helper\"", xtask::project::root());
+    let manifest = sandbox.read("rk/Cargo.toml").replace(
+        &path,
+        &format!("git = \"file://{}/repository\"", sandbox.root),
+    );
+    sandbox.write("rk/Cargo.toml", manifest);
+    assert!(
+        sandbox
+            .sh(&format!("cd rk; {SHARED_TARGET} cargo run"))
+            .ok()
+            .contains("char rkbuf[2][512];")
+    );
+    let tree = sandbox.sh("cd rk; cargo tree").ok();
+    assert!(
+        tree.contains("pdp11-cpp v0.1.0 (file://") && !tree.contains("clap"),
+        "{tree}"
+    );
+}

@@ -1,0 +1,108 @@
+//! Operands, settings and the search order.
+
+use pdp11_cpp_tests::Sandbox;
+
+#[test]
+fn a_compiler_drivers_command_lines_work() {
+    let sandbox = Sandbox::with(&[("t.c", "unix\n"), ("TMP", "")]);
+    let script = "pdp11-cpp t.c TMP -Dunix -Dpdp11 && pdp11-cpp t.c t.i -Dunix -Dpdp11 -P && pdp11-cpp t.c - -Dunix -Dpdp11 -E";
+    let ran = sandbox.sh(script);
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("# 1 \"t.c\"\n1\n", ""));
+    assert_eq!(
+        [sandbox.read("TMP"), sandbox.read("t.i")],
+        ["# 1 \"t.c\"\n1\n", "1\n"]
+    );
+    assert_eq!(sandbox.sh("pdp11-cpp - < t.c").ok(), "# 1 \"\"\n1\n");
+}
+
+#[test]
+fn a_flag_beats_a_variable_and_an_empty_variable_is_unset() {
+    let sandbox = Sandbox::with(&[]);
+    let last_dir = |command: &str| {
+        sandbox
+            .sh(&format!("{command} --print-search-dirs | tail -1"))
+            .ok()
+    };
+    assert_eq!(last_dir("PDP11_UNIVERSE= pdp11-cpp"), "<bsd29>\n");
+    assert_eq!(last_dir("PDP11_UNIVERSE=2.11bsd pdp11-cpp"), "<bsd211>\n");
+    assert_eq!(
+        last_dir("PDP11_UNIVERSE=nonsense pdp11-cpp --universe 2bsd"),
+        "<v7>\n"
+    );
+    assert_eq!(
+        sandbox
+            .sh("echo BSD2_11 | PDP11_DIALECT=bsd211 pdp11-cpp -P")
+            .ok(),
+        "1\n"
+    );
+    assert_eq!(
+        sandbox
+            .sh("echo BSD2_11 | pdp11-cpp -P --universe bsd211")
+            .ok(),
+        "BSD2_11\n"
+    );
+    sandbox.sh("PDP11_DIALECT=v8 pdp11-cpp").ends(
+        2,
+        "PDP11_DIALECT: unknown dialect `v8`; the known ones are bsd29",
+    );
+}
+
+#[test]
+fn headers_are_searched_for_in_order() {
+    let places = ["src", "one", "two", "root/usr/include", "include"];
+    let sandbox = Sandbox::with(&[("src/a.c", "#include \"ar.h\"\n")]);
+    places
+        .iter()
+        .for_each(|place| sandbox.write(&format!("{place}/ar.h"), "__FILE__\n"));
+    let command = "PDP11_SYSROOT=root pdp11-cpp -P -Ione -Itwo src/a.c";
+    for place in places {
+        assert_eq!(
+            sandbox.sh(&format!("{command} && rm {place}/ar.h")).ok(),
+            format!("\n\"{place}/ar.h\"\n")
+        );
+    }
+    sandbox
+        .sh(command)
+        .ends(1, "searched src, one, two, root/usr/include, include\n");
+    sandbox
+        .sh("pdp11-cpp -nostdinc -Ione src/a.c")
+        .ends(1, "searched src, one\n");
+    assert!(
+        sandbox
+            .sh("pdp11-cpp src/a.c")
+            .ok()
+            .contains("# 1 \"<bsd29>/ar.h\"\n")
+    );
+}
+
+#[test]
+fn a_universe_with_no_headers_says_how_to_import_them() {
+    let ran = Sandbox::with(&[]).sh("echo '#include <stdio.h>' | pdp11-cpp --universe svr2");
+    ran.ends(1, "the sys5v2 universe has no built-in headers")
+        .ends(1, "--headers sys5v2=DIR");
+}
+
+#[test]
+fn the_last_matching_prefix_rewrites_markers_and_file_names() {
+    let sandbox = Sandbox::with(&[("src/a.c", "#include \"a.h\"\n"), ("src/a.h", "__FILE__\n")]);
+    let text = sandbox
+        .sh("pdp11-cpp --prefix-map $PWD=lost --prefix-map $PWD/src=/usr/src $PWD/src/a.c")
+        .ok();
+    assert_eq!(
+        text,
+        "# 1 \"/usr/src/a.c\"\n\n# 1 \"/usr/src/a.h\"\n\"/usr/src/a.h\"\n# 2 \"/usr/src/a.c\"\n"
+    );
+}
+
+#[test]
+fn macros_are_dumped_as_they_would_be_written() {
+    let source = "#define cat(a,b) a/**/b \"a\"\n#define E\n#define N 1 /* one */\n#define f()x\n#undef unix\ntext\n";
+    let expected =
+        "#define E\n#define N 1 \n#define cat(a,b) a/**/b \"a\"\n#define f()x\n#define pdp11 1\n";
+    assert_eq!(
+        Sandbox::with(&[("a.c", source)])
+            .sh("pdp11-cpp -dM a.c")
+            .ok(),
+        expected
+    );
+}

@@ -1,0 +1,88 @@
+//! The answers of the source map, and `-K`.
+
+use pdp11_cpp::{Format, Options, Position, Provenance};
+use pdp11_cpp_tests::invariants::{run, with};
+
+const SOURCE: &[u8] =
+    b"#define ONE 1\n#define add(a,b)a+ONE+b\n#define NONE\nx = add(ONE,\n y) NONE;\n";
+
+#[test]
+fn each_byte_is_exact_expanded_or_generated() {
+    let (text, report) = run(
+        &with(&Options::default(), |options| options.source_map = true),
+        "a.c",
+        SOURCE,
+    );
+    assert_eq!(text, b"# 1 \"a.c\"\n\n\n\nx = 1+1+\n y ;\n");
+    let map = report.source_map.unwrap();
+    let describe = |offset| match map.provenance(offset).unwrap() {
+        Provenance::Generated => "generated".to_owned(),
+        Provenance::Exact {
+            position, through, ..
+        } => format!("{position} {:?}", through.map(|call| call.name())),
+        Provenance::Expanded(expansion) => {
+            let links = expansion.chain().map(|link| {
+                let (call, definition) = (link.call().unwrap(), link.definition().unwrap());
+                format!(
+                    "{} {}-{} defined {}",
+                    link.name(),
+                    call.start,
+                    call.end,
+                    definition.start
+                )
+            });
+            links.collect::<Vec<_>>().join(", ")
+        }
+    };
+    assert_eq!(describe(0), "generated");
+    assert_eq!(describe(13), "4:1 None");
+    assert_eq!(
+        describe(17),
+        "ONE 4:9-4:12 defined 1:9, add 4:5-5:4 defined 2:9"
+    );
+    assert_eq!(describe(18), "add 4:5-5:4 defined 2:9");
+    assert_eq!(
+        describe(19),
+        "ONE 2:19-2:22 defined 1:9, add 4:5-5:4 defined 2:9"
+    );
+    assert_eq!(describe(23), "5:2 Some(\"add\")");
+
+    let output_of = |line, column| {
+        let ranges = map.output_of("a.c", Position { line, column }).into_iter();
+        Vec::from_iter(ranges.map(|range| (range.start, range.end)))
+    };
+    assert_eq!(output_of(4, 6), [(17, 24)]);
+    assert_eq!(output_of(4, 10), [(17, 18)]);
+    assert_eq!(output_of(5, 2), [(23, 24)]);
+    assert_eq!(output_of(5, 6), [(25, 25)]);
+    assert_eq!(output_of(1, 3), []);
+    assert_eq!(output_of(9, 1), []);
+}
+
+#[test]
+fn there_is_no_map_unless_it_is_asked_for() {
+    let annotating = with(&Options::default(), |options| {
+        options.format = Format::Annotated
+    });
+    assert!(
+        run(&Options::default(), "a.c", SOURCE)
+            .1
+            .source_map
+            .is_none()
+    );
+    assert!(run(&annotating, "a.c", SOURCE).1.source_map.is_none());
+}
+
+#[test]
+fn annotations_have_mcpps_form() {
+    let options = with(&Options::default(), |options| {
+        (options.format, options.line_markers) = (Format::Annotated, false)
+    });
+    let source = [SOURCE, b"#if ONE\n#endif\n"].concat();
+    assert_eq!(
+        String::from_utf8(run(&options, "a.c", &source).0)
+            .unwrap()
+            .trim(),
+        "x = /*<add 4:5-5:4*//*<ONE 4:9-4:12*/1/*>*/+/*<ONE*/1/*>*/+\n y/*>*/ /*<NONE 5:5-5:9*//*>*/;"
+    );
+}
