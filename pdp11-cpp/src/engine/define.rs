@@ -9,6 +9,7 @@ use crate::Problem;
 use crate::bytes::quoted;
 use crate::macros::{self, Draft, Macro, Mark, Marked};
 use crate::scan::class::is_blank;
+use crate::source_map::SpelledName;
 
 /// What reading a body needs to know.
 struct Head<'a> {
@@ -98,7 +99,8 @@ impl<'s> Engine<'s> {
         let id = self.macros.define(definition);
         if let (Some(trace), Some(origins)) = (&mut self.trace, &self.scratch.origins) {
             let start = self.scratch.len() - definition.body().len();
-            trace.define(id, definition, origins.body(start));
+            let name = SpelledName::new(&self.input, name.start, name.end);
+            trace.define(id, definition, Some(name), origins.body(start));
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Engine, Flow};
 use crate::input::Frame;
 use crate::limits;
 use crate::macros::{Kind, MacroId};
-use crate::source_map::CallName;
+use crate::source_map::SpelledName;
 
 /// Where a call stands.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl Engine<'_> {
         }
         let mut blame = self.blame_token(name);
         let mut traced_name = match self.trace {
-            Some(_) => Some(CallName::new(&self.input, name.start, name.end)),
+            Some(_) => Some(SpelledName::new(&self.input, name.start, name.end)),
             None => None,
         };
         if takes_actuals {
@@ -120,7 +120,12 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn push_replacement(&mut self, id: MacroId, traced_name: Option<CallName>, context: Context) {
+    fn push_replacement(
+        &mut self,
+        id: MacroId,
+        traced_name: Option<SpelledName>,
+        context: Context,
+    ) {
         let (definition, scratch) = (self.macros.get(id), &mut self.scratch);
         let spelling = self.trace.as_ref().map(|trace| trace.spelling(id));
         scratch.clear();

@@ -58,7 +58,7 @@ impl Engine<'_> {
             let definition = draft.keep(self.arena, significant);
             let id = self.macros.define(definition);
             if let Some(trace) = &mut self.trace {
-                trace.define(id, definition, Runs::generated(body.len()));
+                trace.define(id, definition, None, Runs::generated(body.len()));
             }
         }
         for (&file, option) in self.session.definitions.iter().zip(&self.options.defines) {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use origin::{ExpansionId, Origin, PushedOrigins, Runs};
 pub use query::{Expansion, Provenance};
-pub(crate) use trace::{CallName, Trace};
+pub(crate) use trace::{SpelledName, Trace};
 
 use crate::source::{Extent, FileId, LineIndex};
 

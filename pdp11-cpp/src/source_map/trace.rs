@@ -18,15 +18,15 @@ pub(crate) struct Trace {
     current: Vec<(u32, Runs)>,
 }
 
-/// A call, as far as it is known.
+/// Where a macro's name is spelled, and for a call what follows it.
 #[derive(Clone, Copy)]
-pub(crate) struct CallName {
+pub(crate) struct SpelledName {
     origin: Origin,
     /// None where the name was joined from pieces.
     extent: Option<Extent>,
 }
 
-impl CallName {
+impl SpelledName {
     pub fn new(input: &Input, start: usize, end: usize) -> Self {
         let (origin, run_length) = input.origin(start);
         let whole = origin.file.filter(|_| run_length >= end - start);
@@ -50,11 +50,17 @@ impl CallName {
 }
 
 impl Trace {
-    pub fn define(&mut self, id: MacroId, definition: &Macro, spelling: Runs) {
+    pub fn define(
+        &mut self,
+        id: MacroId,
+        definition: &Macro,
+        name: Option<SpelledName>,
+        spelling: Runs,
+    ) {
         let entry = (self.definitions.len() as u32, spelling);
         self.definitions.push(Definition {
             name: printable(definition.significant_name()),
-            site: definition.site,
+            site: name.and_then(|name| name.extent),
         });
         match self.current.get_mut(id.index()) {
             Some(current) => *current = entry,
@@ -69,7 +75,7 @@ impl Trace {
     pub fn record(
         &mut self,
         id: MacroId,
-        name: CallName,
+        name: SpelledName,
         output_offset: usize,
         is_written: bool,
     ) -> ExpansionId {

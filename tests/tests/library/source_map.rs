@@ -1,7 +1,7 @@
 //! The answers of the source map, and `-K`.
 
 use pdp11_cpp::{Format, Options, Position, Provenance};
-use pdp11_cpp_tests::invariants::{run, with};
+use pdp11_cpp_tests::invariants::{map_is_true, run, with};
 
 const SOURCE: &[u8] =
     b"#define ONE 1\n#define add(a,b)a+ONE+b\n#define NONE\nx = add(ONE,\n y) NONE;\n";
@@ -57,6 +57,16 @@ fn each_byte_is_exact_expanded_or_generated() {
     assert_eq!(output_of(5, 6), [(25, 25)]);
     assert_eq!(output_of(1, 3), []);
     assert_eq!(output_of(9, 1), []);
+}
+
+#[test]
+fn a_definition_in_an_actual_is_where_it_is_spelled() {
+    let checked = map_is_true(
+        &Options::default(),
+        "a.c",
+        b"#define id(x)x\nid(\n#define N 1\nN)\n",
+    );
+    assert_eq!(checked.calls, 2);
 }
 
 #[test]
