@@ -49,6 +49,17 @@ impl Build {
         if let Some(print) = self.cargo_metadata {
             host.cargo_metadata(print);
         }
+        // Clang expands its predefined macros even in text that is preprocessed already.
+        if host
+            .try_get_compiler()
+            .is_ok_and(|compiler| compiler.is_like_clang())
+        {
+            host.flags(
+                ["-Ulinux", "-Uunix", "-Ui386"]
+                    .into_iter()
+                    .flat_map(|flag| ["-Xclang", flag]),
+            );
+        }
         Ok(host)
     }
 }

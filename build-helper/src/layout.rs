@@ -92,14 +92,17 @@ impl Layout {
                 .clone()
                 .map(|out_dir| (out_dir, "<out>".into())),
         );
-        match &options.system_headers {
-            SystemHeaders::Sysroot(root) => {
-                map.push((root.join("usr/include"), "<sysroot>/usr/include".into()))
-            }
-            SystemHeaders::Toolchain(prefix) => {
-                map.push((prefix.join("include"), "<toolchain>/include".into()))
-            }
-            _ => {}
+        let tree = match &mut options.system_headers {
+            SystemHeaders::Sysroot(root) => Some((root, "<sysroot>", "usr/include")),
+            SystemHeaders::Toolchain(prefix) => Some((prefix, "<toolchain>", "include")),
+            _ => None,
+        };
+        if let Some((tree, label, headers)) = tree {
+            *tree = self.relative(tree).to_owned();
+            map.extend(
+                tree.is_absolute()
+                    .then(|| (tree.join(headers), Path::new(label).join(headers))),
+            );
         }
         // With a final `/` only whole names match, and the longest comes last to win.
         map.sort_by_cached_key(|(old, _)| (old.as_os_str().len(), old.clone()));

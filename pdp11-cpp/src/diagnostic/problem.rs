@@ -74,8 +74,14 @@ pub enum Problem {
     StrayEndif,
     /// A conditional is still open at the end of the input.
     MissingEndif,
-    /// `#if` can't be parsed at this token, or at its end.
-    Syntax(Option<String>),
+    /// `#if` lacks a value before this token, or at its end.
+    MissingValue(Option<String>),
+    /// `#if` has this token after a value.
+    UnexpectedToken(String),
+    /// `#if` lacks a `)` or a `:`.
+    UnclosedExpression,
+    /// `#if` has `a<b<c`.
+    ChainedComparison,
     /// This token can't be part of an `#if`.
     IllegalCharacter(String),
     /// This number or character constant is malformed.
@@ -155,8 +161,13 @@ impl fmt::Display for Problem {
             StrayElse => write!(f, "If-less else"),
             StrayEndif => write!(f, "If-less endif"),
             MissingEndif => write!(f, "missing endif"),
-            Syntax(Some(token)) => write!(f, "syntax error in #if at `{token}`"),
-            Syntax(None) => write!(f, "syntax error in #if: it ends too soon"),
+            MissingValue(Some(token)) => {
+                write!(f, "syntax error in #if: no value before `{token}`")
+            }
+            MissingValue(None) => write!(f, "syntax error in #if: no value at the end"),
+            UnexpectedToken(token) => write!(f, "syntax error in #if: unexpected `{token}`"),
+            UnclosedExpression => write!(f, "syntax error in #if: a `)` or a `:` is missing"),
+            ChainedComparison => write!(f, "syntax error in #if: comparisons don't chain"),
             IllegalCharacter(token) => write!(f, "Illegal character {token} in preprocessor if"),
             IllegalNumber(token) => write!(f, "Illegal number {token}"),
             BadDefined => write!(f, "syntax error in #if: `defined` needs a name"),
@@ -207,19 +218,13 @@ impl Problem {
             }
             Elif => "write #else, then #if on the next line, and add one more #endif",
             MissingEndif => "this conditional is never closed; add an #endif",
-            Syntax(Some(token)) => match token.as_str() {
-                "<" | ">" | "<=" | ">=" | "==" | "!=" => {
-                    "a comparison needs a value on each side, and doesn't chain: write a<b && b<c"
-                }
-                "+" => "`+` needs a value on each side: there is no unary `+`",
-                "(" => "`(` needs an operator before it; if this is a call, define the macro first",
-                _ => {
-                    "an operator or a value is missing here; a macro with an empty body leaves none"
-                }
-            },
-            Syntax(None) => {
-                "a value, `)` or `:` is missing; a macro with an empty body leaves none"
+            MissingValue(Some(token)) if token == "+" => "there is no unary `+`",
+            MissingValue(_) => {
+                "a macro with an empty body leaves no value; give it one, or test it with #ifdef"
             }
+            UnexpectedToken(token) if token == "(" => "if this is a call, define the macro first",
+            UnexpectedToken(_) => "an operator is missing before it, or it closes nothing",
+            ChainedComparison => "write a<b && b<c, or add parentheses",
             IllegalCharacter(token) if token == "=" => "to compare, write `==`",
             IllegalNumber(_) => {
                 "#if takes decimal, octal and hex integers, with `L` as the only suffix"

@@ -156,7 +156,12 @@ impl Engine<'_> {
             }
             Err((fault, index)) => {
                 let problem = match fault {
-                    Fault::Syntax => Problem::Syntax(condition.spelling(index)),
+                    Fault::MissingValue => Problem::MissingValue(condition.spelling(index)),
+                    Fault::Unexpected => {
+                        Problem::UnexpectedToken(condition.spelling(index).unwrap_or_default())
+                    }
+                    Fault::Unclosed => Problem::UnclosedExpression,
+                    Fault::ChainedComparison => Problem::ChainedComparison,
                     Fault::TooDeep => Problem::ExpressionDepth,
                     Fault::DivisionByZero => Problem::DivisionByZero,
                     Fault::NegativeShift => Problem::NegativeShift,

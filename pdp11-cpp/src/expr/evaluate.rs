@@ -6,7 +6,11 @@ use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
-    Syntax,
+    MissingValue,
+    /// Where an operator, or the end, could stand.
+    Unexpected,
+    Unclosed,
+    ChainedComparison,
     TooDeep,
     DivisionByZero,
     NegativeShift,
@@ -44,7 +48,6 @@ pub(crate) fn evaluate(items: &[Item], arithmetic: Arithmetic) -> Value {
     let mut stale = arithmetic.stale_operand;
     let mut operand = None;
     for (index, &item) in items.iter().enumerate() {
-        let syntax = (Fault::Syntax, index);
         match (operand.take(), item) {
             (None, Item::Value(value)) => {
                 let value = arithmetic.wrap(value);
@@ -62,7 +65,7 @@ pub(crate) fn evaluate(items: &[Item], arithmetic: Arithmetic) -> Value {
                     && arithmetic.level(*before) == level
                     && COMPARISON_LEVELS.contains(&level)
                 {
-                    return Err(syntax);
+                    return Err((Fault::ChainedComparison, index));
                 }
                 let value = arithmetic.reduce(&mut stack, value, level);
                 stack.push(Waiting::Binary(value, operator, index));
@@ -78,10 +81,11 @@ pub(crate) fn evaluate(items: &[Item], arithmetic: Arithmetic) -> Value {
                         stack.push(Waiting::Else(test, value));
                     }
                     (Some(Waiting::Open), Item::Close) => operand = Some(value),
-                    _ => return Err(syntax),
+                    _ => return Err((Fault::Unexpected, index)),
                 }
             }
-            _ => return Err(syntax),
+            (None, _) => return Err((Fault::MissingValue, index)),
+            (Some(_), _) => return Err((Fault::Unexpected, index)),
         }
         if stack.len() > limits::EXPRESSION_DEPTH {
             return Err((Fault::TooDeep, index));
@@ -89,7 +93,8 @@ pub(crate) fn evaluate(items: &[Item], arithmetic: Arithmetic) -> Value {
     }
     match operand.map(|value| arithmetic.reduce(&mut stack, value, 0)) {
         Some(value) if stack.is_empty() => value,
-        _ => Err((Fault::Syntax, items.len())),
+        Some(_) => Err((Fault::Unclosed, items.len())),
+        None => Err((Fault::MissingValue, items.len())),
     }
 }
 

@@ -45,7 +45,7 @@ fn variables_are_followed_and_watched() {
     assert_rebuilds_once(|| run_rk(&sandbox, ""), "<bsd29>/stdio.h");
     assert_rebuilds_once(|| run_rk(&sandbox, "PDP11_UNIVERSE=2.11"), "rkbuf[2][1024]");
     assert_rebuilds_once(
-        || run_rk(&sandbox, "PDP11_SYSROOT=$PWD/../tree"),
+        || run_rk(&sandbox, "PDP11_SYSROOT=$(cd ../tree; pwd)"),
         "\"<sysroot>/usr/include/stdio.h\"",
     );
     run_rk(&sandbox, "PDP11_DIALECT=v8").ends(101, "PDP11_DIALECT: unknown dialect `v8`");

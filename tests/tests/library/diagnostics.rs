@@ -78,6 +78,35 @@ fn recursion_is_one_error_however_often_it_is_used_and_the_run_goes_on() {
 }
 
 #[test]
+fn a_bad_condition_is_blamed_on_the_token_and_the_reason() {
+    for (condition, expected) in [
+        (
+            "EMPTY > 0",
+            "11: error: syntax error in #if: no value before `>`",
+        ),
+        ("1 +", "8: error: syntax error in #if: no value at the end"),
+        (
+            "1<2<3",
+            "8: error: syntax error in #if: comparisons don't chain",
+        ),
+        ("f(1)", "6: error: syntax error in #if: unexpected `(`"),
+        ("(1?2)", "9: error: syntax error in #if: unexpected `)`"),
+        (
+            "(1",
+            "7: error: syntax error in #if: a `)` or a `:` is missing",
+        ),
+        ("1u", "5: error: Illegal number 1u"),
+        ("1<<-1", "6: error: shift by a negative count in #if"),
+    ] {
+        let source = format!("#define EMPTY\n#if {condition}\n#endif\n");
+        assert_eq!(
+            messages(&Options::default(), &source),
+            [format!("a.c:2:{expected}")]
+        );
+    }
+}
+
+#[test]
 fn each_trap_draws_one_extra_warning() {
     let wall = with(&Options::default(), |options| options.extra_warnings = true);
     for (source, expected) in [

@@ -55,6 +55,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let prefix = under_destdir(&arguments.prefix)?;
     let mut transaction = Transaction::begin(&prefix)?;
 
+    let mut before = pdp11_cpp::Options::default();
+    before.system_headers = pdp11_cpp::SystemHeaders::Toolchain(prefix.clone().into());
+    let flat = prefix.join("include");
+    if before.search_dirs()[0] == flat && flat.join("stdio.h").exists() {
+        eprintln!(
+            "warning: {flat}/<universe> now comes before the headers in {flat}; import those with --headers to go on using them"
+        );
+    }
     headers::stage(&mut transaction, &arguments.headers)?;
     for (what, path) in GENERATED {
         let shell = xshell::Shell::new()?;

@@ -172,7 +172,9 @@ fn respelled(words: Vec<OsString>) -> impl Iterator<Item = OsString> {
 
 /// The long form of an option that compilers spell with one dash and several letters.
 fn respell(word: &OsStr) -> Option<OsString> {
-    const FLAGS: [(&str, &str); 4] = [
+    const FLAGS: [(&str, &str); 5] = [
+        // Listing the system headers too is harmless, and clap would read this as `-M -M -D`.
+        ("-MMD", "--write-depfile"),
         ("-MD", "--write-depfile"),
         ("-MP", "--phony-headers"),
         ("-dM", "--dump-macros"),

@@ -176,7 +176,10 @@ fn depfile(arguments: &Arguments, job: &Job) -> Result<Depfile, Usage> {
         .as_deref()
         .or_else(beside_source)
         .map(|path| path.with_extension("d"));
-    let path = arguments.depfile.clone().or(default);
+    let path = match arguments.depfile.clone() {
+        Some(path) if is_dash(&path) => Some("/dev/stdout".into()),
+        path => path.or(default),
+    };
     let verbatim = arguments
         .target
         .iter()
