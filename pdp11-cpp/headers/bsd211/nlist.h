@@ -20,7 +20,7 @@ struct nlist {
 };
 
 /* The Seventh Edition's layout.  To an older compiler its members clash with those above. */
-#ifdef _BSD211_CC
+#ifndef _OLD_CC
 struct oldnlist {
 	char n_name[8];
 	int n_type;

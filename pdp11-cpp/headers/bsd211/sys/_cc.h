@@ -1,10 +1,9 @@
 /*
- * Three types that compilers before 2.11BSD's lack.  By default each is replaced
- * with a type of the same size, so u_char and u_long are signed.  Define
- * _BSD211_CC for a compiler that has them, and that gives each structure its own
- * member names, of any length.
+ * Types that compilers before 2.11BSD's lack.  Define _OLD_CC for such a compiler:
+ * each type gives way to one of the same size, so u_char and u_long are signed, and
+ * the members that would clash in its one table of 8-byte names are renamed.
  */
-#ifdef _BSD211_CC
+#ifndef _OLD_CC
 #define _UCHAR unsigned char
 #define _ULONG unsigned long
 #define _VOID  void

@@ -4,7 +4,7 @@
 #include "_stat.h"
 
 /* An older compiler reads eight bytes of a name, which would make the spares one member. */
-#ifdef _BSD211_CC
+#ifndef _OLD_CC
 #define _SPARE(full, brief) full
 #else
 #define _SPARE(full, brief) brief

@@ -29,7 +29,7 @@ struct itimerval {
 #define ITIMER_VIRTUAL 1
 
 /* A timer as the kernel keeps it.  To an older compiler its members clash with those above. */
-#ifdef _BSD211_CC
+#ifndef _OLD_CC
 struct k_itimerval {
 	long it_interval, it_value;
 };
@@ -39,7 +39,7 @@ struct k_itimerval {
  * A zone, and whose rules for summer time it follows.  To an older compiler the tag
  * clashes with a member of struct timeb, so the header that comes first keeps the name.
  */
-#ifdef _BSD211_CC
+#ifndef _OLD_CC
 struct timezone
 #else
 #ifdef _Htimeb

@@ -20,7 +20,7 @@ typedef struct _physadr { short r[1]; } *physadr;
 typedef struct _quad { long val[2]; } quad;
 
 /* The kernel's saved registers.  To an older compiler a second val clashes with the first. */
-#ifdef _BSD211_CC
+#ifndef _OLD_CC
 typedef struct label_t { int val[8]; } label_t;
 #else
 typedef struct label_t { int _val[8]; } label_t;
