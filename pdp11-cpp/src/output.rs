@@ -6,7 +6,7 @@ use crate::buffer::Buffer;
 
 /// Writes start small, as a short run spends more on touching new memory than on a second write.
 const FIRST_WRITE: usize = 12 << 10;
-const LARGEST_WRITE: usize = 64 << 10;
+pub(crate) const LARGEST_WRITE: usize = 64 << 10;
 
 pub(crate) struct Output<'w> {
     pub text: Buffer,

@@ -7,8 +7,10 @@
 //! Each module adds one concern's methods to [`Engine`].
 
 mod actuals;
+mod body;
 mod condition;
 mod conditional;
+mod copy;
 mod define;
 mod directive;
 mod expand;
@@ -18,6 +20,7 @@ mod predefine;
 mod replay;
 mod report;
 mod runaway;
+mod substitute;
 mod template;
 mod text;
 mod token;
@@ -75,7 +78,7 @@ pub(crate) struct Engine<'s> {
     macros: MacroTable<'s>,
     conditionals: conditional::Conditionals,
     condition: condition::Condition,
-    actuals: actuals::Actuals,
+    actuals: substitute::Actuals,
     /// A definition or a replacement, while it is put together.
     scratch: Buffer,
     marks: Vec<Marked>,
@@ -115,7 +118,7 @@ impl<'s> Engine<'s> {
             macros: MacroTable::new(),
             conditionals: conditional::Conditionals::default(),
             condition: condition::Condition::new(rules),
-            actuals: actuals::Actuals::new(traced),
+            actuals: substitute::Actuals::new(traced),
             scratch: Buffer::new(traced),
             marks: Vec::new(),
             recorder: replay::Recorder::default(),

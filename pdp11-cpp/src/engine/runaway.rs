@@ -6,7 +6,7 @@ use super::report::Blame;
 use super::{Engine, Flow, Halt};
 use crate::Problem;
 use crate::bytes::quoted;
-use crate::input::Frame;
+use crate::input::{Frame, Place};
 
 impl Engine<'_> {
     /// The run goes on after recursion that the depth guard caught, which is cheap to find.
@@ -26,7 +26,7 @@ impl Engine<'_> {
         };
         self.input.frames = frames;
         let blame = Blame {
-            in_replacement_at: Some(crate::input::Place(isize::MIN)),
+            in_replacement_at: Some(Place(isize::MIN)),
             ..self.input.root_call.into()
         };
         self.error(problem, blame);

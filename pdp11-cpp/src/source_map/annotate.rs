@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::{Record, SourceMap};
+use crate::output::LARGEST_WRITE;
 use crate::source::Position;
 
 const CLOSE: &[u8] = b"/*>*/";
-const WORTH_A_WRITE: usize = 64 << 10;
 
 struct Annotator<'a> {
     text: &'a [u8],
@@ -54,7 +54,7 @@ impl SourceMap {
             }
             open.push((index, record));
             self.open(record, &mut annotator);
-            if annotator.pending.len() >= WORTH_A_WRITE {
+            if annotator.pending.len() >= LARGEST_WRITE {
                 out.write_all(&annotator.pending)?;
                 annotator.pending.clear();
             }

@@ -6,6 +6,7 @@
 
 mod record;
 mod replay;
+mod workspace;
 
 use rustc_hash::FxHashMap;
 
@@ -36,7 +37,7 @@ pub(super) struct Templates {
     /// The index of each macro's template, if it is fit to have one.
     known: FxHashMap<MacroId, Option<usize>>,
     all: Vec<Template>,
-    workspace: replay::Workspace,
+    workspace: workspace::Workspace,
 }
 
 impl Engine<'_> {
@@ -51,7 +52,7 @@ impl Engine<'_> {
             (templates.generation, templates.calls) = (self.macros.generation, 0);
         }
         templates.calls += 1;
-        templates.calls > CALLS_BEFORE_RECORDING && self.may_replay_calls() && self.replay_run()
+        templates.calls > CALLS_BEFORE_RECORDING && self.may_replay_calls() && self.replay_pass()
     }
 
     /// Inside a replacement few calls are tried, lest one that fails be tried again at each level.

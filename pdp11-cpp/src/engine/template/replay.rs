@@ -1,209 +1,155 @@
 //! Fills templates in one pass over the text, innermost calls first.
+//!
+//! The pass goes on until it meets something that only rescanning can do, and gives `None`. What it
+//! has done is kept up to the end of the last call that was inside no other.
 
-use super::{STEP, Template};
+use std::convert::Infallible;
+
+use super::workspace::Workspace;
 use crate::engine::Engine;
 use crate::scan::MARKED;
 
-/// A run ends when its result no longer fits.
-const ROOM: usize = 64 << 10;
+/// A pass ends when its result no longer fits in this much.
+const MOST_ROOM: usize = 64 << 10;
 
-#[derive(Default)]
-pub(super) struct Workspace {
-    /// The result so far. The actuals of open calls are at its end, already expanded.
-    bytes: Vec<u8>,
-    open: Vec<OpenCall>,
-    /// Where each actual of the open calls starts.
-    starts: Vec<usize>,
+/// Touching all the room at once would cost a short run more than replay saves.
+const ROOM_PER_CALL: usize = 16;
+
+struct Pass {
+    workspace: Workspace,
+    /// In the window: all before it is in the workspace, or is part of a call.
+    read: usize,
+    newlines: usize,
+    kept: Progress,
 }
 
-struct OpenCall {
-    template: usize,
-    /// Its first entry in `starts`.
-    first: usize,
-    /// How many parentheses were open around it, in the actual that it is part of.
-    outer_depth: usize,
-}
-
-/// How far a run has come.
 #[derive(Clone, Copy)]
 struct Progress {
-    /// In the window.
     read: usize,
-    /// In the workspace.
     written: usize,
     newlines: usize,
 }
 
-/// Copies a range of `text` to `at`, and gives its end there, if there is room.
-#[inline(always)]
-fn append(bytes: &mut [u8], at: usize, text: &[u8], start: usize, end: usize) -> Option<usize> {
-    let length = end - start;
-    if length <= STEP {
-        bytes
-            .get_mut(at..at + STEP)?
-            .copy_from_slice(text.get(start..start + STEP)?);
-    } else {
-        bytes
-            .get_mut(at..at + length)?
-            .copy_from_slice(&text[start..end]);
-    }
-    Some(at + length)
-}
-
-impl Template {
-    /// Puts the filled template in place of its actuals, which start at `starts` and end at the last.
-    #[inline(always)]
-    fn fill(&self, bytes: &mut [u8], starts: &[usize]) -> Option<usize> {
-        let (first, end) = (*starts.first()?, *starts.last()?);
-        let (actuals, result) = bytes.split_at_mut_checked(end + STEP)?;
-        let (mut copied, mut length) = (0, 0);
-        for &(hole, actual) in &self.holes {
-            length = append(result, length, &self.text, copied, hole)?;
-            let start = starts[actual];
-            length = append(result, length, actuals, start, starts[actual + 1])?;
-            copied = hole;
-        }
-        length = append(result, length, &self.text, copied, self.length)?;
-        bytes.copy_within(end + STEP..end + STEP + length, first);
-        Some(first + length)
-    }
-}
-
 impl Engine<'_> {
-    /// Replays calls, and copies the plain text between them, up to the first thing that is neither.
+    /// Replays calls and the plain text between them, and tells whether the input has moved.
     #[inline(never)]
-    pub(super) fn replay_run(&mut self) -> bool {
-        let mut workspace = std::mem::take(&mut self.templates.workspace);
-        // Touching all of it would cost a short run more than replay saves.
-        let is_deep = self.input.window.is_pushed_back(self.input.window.at);
-        let room = if is_deep {
-            ROOM
-        } else {
-            ROOM.min(self.templates.calls * 16)
-        };
-        if workspace.bytes.len() < room {
-            workspace.bytes.resize(room, 0);
-        }
-        workspace.open.clear();
-        workspace.starts.clear();
-        let start = self.input.window.at;
-        let mut done = Progress {
-            read: start,
-            written: 0,
+    pub(super) fn replay_pass(&mut self) -> bool {
+        let read = self.input.window.at;
+        let mut pass = Pass {
+            workspace: std::mem::take(&mut self.templates.workspace),
+            read,
             newlines: 0,
+            kept: Progress {
+                read,
+                written: 0,
+                newlines: 0,
+            },
         };
-        self.fill_templates(&mut workspace, &mut done);
-        self.output.text.generate(&workspace.bytes[..done.written]);
-        self.input.window.at = done.read;
-        self.input.line += done.newlines;
-        self.templates.workspace = workspace;
-        done.read > start
+        let room = MOST_ROOM.min(self.templates.calls * ROOM_PER_CALL);
+        let is_deep = self.input.window.is_pushed_back(read);
+        pass.workspace.reset(if is_deep { MOST_ROOM } else { room });
+        self.pass_over_blocks(&mut pass);
+
+        self.output
+            .text
+            .generate(pass.workspace.first(pass.kept.written));
+        self.input.window.at = pass.kept.read;
+        self.input.line += pass.kept.newlines;
+        self.templates.workspace = pass.workspace;
+        pass.kept.read > read
     }
 
-    /// It can only give up. `done` is then the end of the last call that was inside no other.
     #[inline(always)]
-    fn fill_templates(
-        &mut self,
-        workspace: &mut Workspace,
-        done: &mut Progress,
-    ) -> Option<std::convert::Infallible> {
-        let Workspace {
-            bytes,
-            open,
-            starts,
-        } = workspace;
-        let bytes = bytes.as_mut_slice();
-        let mut now = *done;
-        let (mut block, mut depth, mut word_goes_on) = (now.read, 0, false);
+    fn pass_over_blocks(&mut self, pass: &mut Pass) -> Option<Infallible> {
+        let (mut block, mut word_goes_on) = (pass.read, false);
         'blocks: loop {
-            let window = self.input.window.bytes();
-            let marks = self
-                .scanner
-                .marks(window, block, word_goes_on, &self.macros.filter);
-            if open.is_empty() && marks.names == 0 {
+            let (text, filter) = (self.input.window.bytes(), &self.macros.filter);
+            let marks = self.scanner.marks(text, block, word_goes_on, filter);
+            if marks.names == 0 && !pass.workspace.is_in_call() {
                 return None;
             }
             let mut places = marks.names | marks.others;
             while places != 0 {
                 let bit = places.trailing_zeros() as usize;
                 places &= places - 1;
-                let (at, text) = (block + bit, self.input.window.bytes());
-                let byte = text[at];
-                let mut end = at + 1;
+                let at = block + bit;
                 if marks.names >> bit & 1 != 0 {
-                    let length = (!(marks.words >> bit)).trailing_zeros() as usize;
-                    end = self.name_bytes.name_end(text, at + length);
-                    let Some(id) = self.macros.find(self.name_between(at, end)) else {
-                        continue;
-                    };
-                    // It may be inside a number.
-                    if at > now.read && text[at - 1] == b'.' {
-                        return None;
-                    }
-                    now.written = append(bytes, now.written, text, now.read, at)?;
-                    let index = self.template_of(id)?;
-                    let (template, text) = (&self.templates.all[index], self.input.window.bytes());
-                    if template.actuals > 0 {
-                        now.read = end + 1 + (text[end] == b' ') as usize;
-                        (text[now.read - 1] == b'(').then_some(())?;
-                        open.push(OpenCall {
-                            template: index,
-                            first: starts.len(),
-                            outer_depth: std::mem::take(&mut depth),
-                        });
-                        starts.push(now.written);
-                        continue;
-                    }
-                    now.written = append(bytes, now.written, &template.text, 0, template.length)?;
+                    let length_in_block = (!marks.words >> bit).trailing_zeros() as usize;
+                    self.pass_name(pass, at, at + length_in_block.min(MARKED - bit))?;
+                } else if let b'"' | b'\'' = self.input.window.bytes()[at] {
+                    let quote = pass.workspace.is_in_call().then(|| self.token_at(at));
+                    (block, word_goes_on) = (quote.filter(|quote| quote.newlines == 0)?.end, false);
+                    continue 'blocks;
                 } else {
-                    match (byte, open.last()) {
-                        (b'(', Some(_)) => {
-                            depth += 1;
-                            continue;
-                        }
-                        (b',' | b')', Some(call)) if depth == 1 => {
-                            // It could open a comment with what follows the hole.
-                            (text[at - 1] != b'/').then_some(())?;
-                            now.written = append(bytes, now.written, text, now.read, at)?;
-                            now.read = end;
-                            starts.push(now.written);
-                            if byte == b',' {
-                                continue;
-                            }
-                            let template = &self.templates.all[call.template];
-                            (starts.len() - call.first == template.actuals + 1).then_some(())?;
-                            now.written = template.fill(bytes, &starts[call.first..])?;
-                            starts.truncate(call.first);
-                            depth = call.outer_depth;
-                            open.pop();
-                        }
-                        (b')', Some(_)) => {
-                            depth -= 1;
-                            continue;
-                        }
-                        (b'(' | b',' | b')', _) => continue,
-                        (b'\n', None) if text[end] != b'#' && !self.options.extra_warnings => {
-                            now.newlines += 1;
-                            continue;
-                        }
-                        (b'"' | b'\'', Some(_)) => {
-                            let quote = self.token_at(at);
-                            (quote.newlines == 0).then_some(())?;
-                            (block, word_goes_on) = (quote.end, false);
-                            continue 'blocks;
-                        }
-                        _ => return None,
-                    }
-                }
-                // A call ends here, and its result must not join with what follows.
-                let next = self.input.window.bytes()[end];
-                (next != b'.' && !self.name_bytes.has(next)).then_some(())?;
-                now.read = end;
-                if open.is_empty() {
-                    *done = now;
+                    self.pass_mark(pass, at)?;
                 }
             }
             (block, word_goes_on) = (block + MARKED, marks.words >> (MARKED - 1) & 1 != 0);
         }
+    }
+
+    #[inline(always)]
+    fn pass_name(&mut self, pass: &mut Pass, start: usize, least_end: usize) -> Option<()> {
+        let text = self.input.window.bytes();
+        let end = self.name_bytes.name_end(text, least_end);
+        let Some(id) = self.macros.find(self.name_between(start, end)) else {
+            return Some(());
+        };
+        let may_be_in_number = start > pass.read && text[start - 1] == b'.';
+        (!may_be_in_number).then_some(())?;
+        pass.workspace.append(text, pass.read, start)?;
+
+        let index = self.template_of(id)?;
+        let (template, text) = (&self.templates.all[index], self.input.window.bytes());
+        if template.actuals == 0 {
+            pass.workspace.append(&template.text, 0, template.length)?;
+            return self.end_call(pass, end);
+        }
+        let parenthesis = end + (text[end] == b' ') as usize;
+        pass.read = parenthesis + 1;
+        pass.workspace.open_call(index);
+        (text[parenthesis] == b'(').then_some(())
+    }
+
+    #[inline(always)]
+    fn pass_mark(&self, pass: &mut Pass, at: usize) -> Option<()> {
+        let (text, workspace) = (self.input.window.bytes(), &mut pass.workspace);
+        match (text[at], workspace.is_in_call()) {
+            (b',' | b')', true) if workspace.depth == 1 => {
+                let may_open_comment = text[at - 1] == b'/';
+                (!may_open_comment).then_some(())?;
+                workspace.append(text, pass.read, at)?;
+                pass.read = at + 1;
+                if text[at] == b')' {
+                    workspace.close_call(&self.templates.all)?;
+                    return self.end_call(pass, at + 1);
+                }
+                workspace.next_actual();
+            }
+            (b'(', true) => workspace.depth += 1,
+            (b')', true) => workspace.depth -= 1,
+            (b'(' | b',' | b')', _) => {}
+            (b'\n', false) if text[at + 1] != b'#' && !self.options.extra_warnings => {
+                pass.newlines += 1
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn end_call(&self, pass: &mut Pass, end: usize) -> Option<()> {
+        let next = self.input.window.bytes()[end];
+        let may_join = next == b'.' || self.name_bytes.has(next);
+        (!may_join).then_some(())?;
+        pass.read = end;
+        if !pass.workspace.is_in_call() {
+            pass.kept = Progress {
+                read: end,
+                written: pass.workspace.length(),
+                newlines: pass.newlines,
+            };
+        }
+        Some(())
     }
 }

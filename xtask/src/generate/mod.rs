@@ -1,5 +1,8 @@
 //! Small programs that work the language hard, each made from a seed.
 
+mod expression;
+mod text;
+
 use fastrand::Rng;
 
 /// A main file, `main.c`, and its headers.
@@ -43,59 +46,7 @@ const MACROS: [(&str, Option<usize>); 14] = [
 ];
 const FORMALS: [&str; 3] = ["a", "n", "b"];
 const HEADERS: [&str; 3] = ["one.h", "sys/two.h", "sys/three.h"];
-const WORDS: &[&str] = &[
-    "a",
-    "b",
-    "n",
-    "x",
-    "int",
-    "_",
-    "unix",
-    "__LINE__",
-    "__FILE__",
-    "long_name",
-    "io",
-    "0",
-    "1",
-    "017",
-    "1.e4",
-    "0xA",
-    "10L",
-    "1.",
-    ".5",
-    "1$N",
-];
-const MARKS: &[&str] = &[
-    "+", "-", "*", "/", "=", "==", "<", "<<", ">=", "&&", "|", "!", ";", ".", "$", "#", "##", "[",
-    "}", "@", "\\a", "\\\\", "\\\"", "\\'", "\\(", "\u{e9}",
-];
 const BLANKS: &[&str] = &[" ", " ", " ", "\t", "  ", "\x0c", "\x0b", "\r "];
-const OPERATORS: &[&str] = &[
-    "+", "-", "*", "&", "|", "^", "&&", "||", "==", "!=", "<", ">", "<=", ">=", ",",
-];
-const CONSTANTS: &[&str] = &[
-    "0",
-    "1",
-    "2",
-    "7",
-    "010",
-    "09",
-    "0x1f",
-    "0XAL",
-    "5l",
-    "40000",
-    "2147483647",
-    "'a'",
-    "'\\n'",
-    "'\\377'",
-    "'\\q'",
-    "'ab'",
-    "unix",
-    "nothing",
-    "__LINE__",
-    "V",
-];
-
 /// Where a piece of text goes, which decides what it may hold.
 #[derive(Clone, Copy)]
 struct Place {
@@ -193,24 +144,6 @@ impl Writer {
         }
     }
 
-    fn text_line(&mut self) {
-        self.pick(&["", "\t", " "]);
-        // Lest the line start with `#`.
-        self.pick(&["x ", ";", "N ", "\\\n", "/**/"]);
-        self.pieces(
-            Place {
-                rank: 0,
-                depth: 0,
-                is_one_line: false,
-            },
-            10,
-        );
-        if self.one_in(12) {
-            self.pick(&[" don't N /* open", " \"open A"]);
-        }
-        self.put("\n");
-    }
-
     fn directive(&mut self, name: &str) {
         self.put("#");
         if self.one_in(5) {
@@ -283,48 +216,6 @@ impl Writer {
         }
     }
 
-    fn expression(&mut self, depth: usize) {
-        match if depth > 3 { 0 } else { self.rng.u8(..12) } {
-            0 | 1 if self.departs(8) => self.put("id(3)"),
-            0 | 1 => self.pick(CONSTANTS),
-            2 => {
-                let name = MACROS[self.rng.usize(..MACROS.len())].0;
-                self.pick(&[&format!("defined({name})"), &format!("defined {name} ")]);
-            }
-            3 => {
-                self.pick(&["- ", "!", "~"]);
-                self.expression(depth + 1);
-            }
-            4 | 5 => {
-                self.put("(");
-                self.expression(depth + 1);
-                self.pick(&[")", ")", ")/3", ")%-5", ")<<(3) ", ")>>(1) "]);
-                // Nothing that follows may take the count for its own operand.
-                self.pick(&["|0", "&-1"]);
-            }
-            6 => {
-                for separator in ["?", ":", ""] {
-                    self.expression(depth + 2);
-                    self.put(separator);
-                }
-            }
-            _ => {
-                self.expression(depth + 1);
-                let operator = OPERATORS[self.rng.usize(..OPERATORS.len())];
-                let is_comparison = operator.contains(['<', '>', '=']);
-                self.put(operator);
-                if self.one_in(6) {
-                    self.gap();
-                    self.pick(&["", "\\\n"]);
-                }
-                self.expression(depth + 1);
-                if is_comparison && !self.one_in(10) {
-                    self.put("&&1");
-                }
-            }
-        }
-    }
-
     fn include(&mut self, first_header: usize) {
         let name = HEADERS[self.rng.usize(first_header..HEADERS.len())];
         let operand = if self.one_in(2) {
@@ -371,85 +262,5 @@ impl Writer {
                 self.put(&format!("/*{rows}*/\n"));
             }
         }
-    }
-
-    fn pieces(&mut self, place: Place, most: usize) {
-        for _ in 0..self.rng.usize(..=most) {
-            match self.rng.u8(..24) {
-                0..6 => self.mention(place),
-                6..11 => self.pick(WORDS),
-                11..15 => self.pick(BLANKS),
-                15..18 => {
-                    self.pick(MARKS);
-                    // No comment is opened by accident here, though one may be by rescanning.
-                    if self.text.ends_with("/*") {
-                        self.text.pop();
-                    }
-                }
-                18 => self.quote(),
-                19 | 20 => self.comment(),
-                21 => self.pick(&["\\\n", "\\\n\t"]),
-                22 if !place.is_one_line && place.depth > 0 => self.put("\n "),
-                _ => self.pick(&["(a,b)", "()", "(x(n))"]),
-            }
-        }
-    }
-
-    fn mention(&mut self, place: Place) {
-        let Some(&(name, formals)) = self.rng.choice(&MACROS[place.rank..]) else {
-            return;
-        };
-        let Some(formals) = formals else {
-            return self.put(name);
-        };
-        if place.depth > 3 {
-            return;
-        }
-        self.pick(&["", " ", " "]);
-        self.put(name);
-        match self.rng.u8(..12) {
-            0 => self.gap(),
-            1 if !place.is_one_line => self.put("\n"),
-            _ => {}
-        }
-        self.put("(");
-        let count = if self.one_in(12) {
-            self.rng.usize(..5)
-        } else {
-            formals
-        };
-        for index in 0..count {
-            self.put(if index > 0 { "," } else { "" });
-            self.pieces(
-                Place {
-                    depth: place.depth + 1,
-                    ..place
-                },
-                3,
-            );
-        }
-        self.put(")");
-    }
-
-    fn quote(&mut self) {
-        let mark = if self.one_in(3) { "'" } else { "\"" };
-        self.put(mark);
-        for _ in 0..self.rng.u8(..4) {
-            self.pick(&[
-                "a", "b", "\\n", "N", " ", "%", ",", ")", "/*", "\\\\", "\\\"", "\\\n\t\t", "1.",
-            ]);
-        }
-        self.put(mark);
-    }
-
-    fn comment(&mut self) {
-        self.pick(&[
-            "/**/",
-            "/**/",
-            "/* A */",
-            "/*/ it's **/",
-            "/* (,\n#if\n*/",
-            "/*\\\n*/",
-        ]);
     }
 }
