@@ -9,6 +9,9 @@ use crate::limits;
 /// Small enough to stay in the processor's cache, and larger than nearly every real source.
 pub(crate) const PIECE: usize = 128 << 10;
 
+/// Later pieces are this long, so that a pipe can fill with the next while one is scanned.
+const PIPE_CAPACITY: usize = 64 << 10;
+
 /// The length of the longest start of `text` that splits no token but a quote or a comment.
 pub(crate) fn pause_before(text: &[u8]) -> Option<usize> {
     let last = memrchr(b'\n', text).or_else(|| memrchr3(b' ', b';', b',', text))?;
@@ -91,7 +94,12 @@ impl<'r> Stream<'r> {
     fn read_to_pause(&mut self, line_is_open: bool) -> io::Result<usize> {
         loop {
             let searched = self.buffer.len();
-            let mut reader = (&mut *self.reader).take(PIECE as u64);
+            let wanted = if self.bytes_read == 0 {
+                PIECE
+            } else {
+                PIPE_CAPACITY
+            };
+            let mut reader = (&mut *self.reader).take(wanted as u64);
             let count = reader.read_to_end(&mut self.buffer)?;
             if self.bytes_read == 0 {
                 check_encoding(&self.buffer)?;
@@ -107,7 +115,7 @@ impl<'r> Stream<'r> {
                 let what = "it has no newline, space, `;` or `,` within";
                 return Err(too_large(what, limits::RESIDENT_SIZE));
             }
-            if count < PIECE {
+            if count < wanted {
                 self.end_last_line(line_is_open);
                 return Ok(self.buffer.len());
             }

@@ -84,6 +84,10 @@ fn classify(program: &Program, comparison: &Comparison) -> &'static str {
     match comparison.verdict() {
         _ if ours.status.is_none() => UNEXPLAINED,
         Verdict::Identical => "identical",
+        Verdict::PeerFailed if peer.stderr.contains("undefined control") => {
+            "departure: an unknown directive in skipped text"
+        }
+        Verdict::PeerFailed if peer.status.is_none() => "the peer crashed or ran out of time",
         Verdict::PeerFailed => "the peer failed",
         Verdict::BothFailed => "both failed",
         Verdict::OursFailed => {
