@@ -148,15 +148,9 @@ fn lines_of(text: &[u8]) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// `-K` adds balanced annotations and nothing else. It gives `false` for a text that has its own.
-pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) -> bool {
+/// `-K` adds balanced annotations and nothing else.
+pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
     let (plain, _) = run(options, name, source);
-    if plain
-        .windows(3)
-        .any(|three| three == b"/*<" || three == b"/*>")
-    {
-        return false;
-    }
     let (annotated, _) = run(
         &with(options, |options| options.format = Format::Annotated),
         name,
@@ -164,19 +158,38 @@ pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) -> boo
     );
     let (mut rest, mut stripped, mut depth) = (&annotated[..], Vec::new(), 0usize);
     while let [byte, after @ ..] = rest {
-        if let [b'/', b'*', sign @ (b'<' | b'>'), inside @ ..] = rest {
-            depth = if *sign == b'<' {
-                depth + 1
-            } else {
-                depth.checked_sub(1).unwrap()
-            };
-            rest = &inside[inside.windows(2).position(|two| two == b"*/").unwrap() + 2..];
-        } else {
-            stripped.push(*byte);
-            rest = after;
+        // A string of the source's may look like one.
+        let is_sources = |text: &&[u8]| {
+            plain
+                .get(stripped.len()..)
+                .is_some_and(|rest| rest.starts_with(text))
+        };
+        match leading_annotation(rest) {
+            Some(text) if !is_sources(&text) => {
+                depth = if text[2] == b'<' {
+                    depth + 1
+                } else {
+                    depth.checked_sub(1).unwrap()
+                };
+                rest = &rest[text.len()..];
+            }
+            _ => {
+                stripped.push(*byte);
+                rest = after;
+            }
         }
     }
     assert_eq!(depth, 0);
     assert_same(&plain, &stripped, "-K");
-    true
+}
+
+fn leading_annotation(text: &[u8]) -> Option<&[u8]> {
+    let inside = text.strip_prefix(b"/*<").or(text.strip_prefix(b"/*>"))?;
+    let length = inside
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"_$ :-".contains(byte))
+        .count();
+    inside[length..]
+        .starts_with(b"*/")
+        .then(|| &text[..length + 5])
 }
