@@ -3,7 +3,7 @@
 pub mod invariants;
 mod sandbox;
 
-pub use sandbox::{Ran, Sandbox, binary, installed_binary, xtask_binary};
+pub use sandbox::{Ran, Sandbox, binary, installed_binary, lacks, xtask_binary};
 
 /// The Rust examples in the manual.
 #[cfg(doctest)]

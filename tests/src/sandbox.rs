@@ -29,6 +29,19 @@ pub fn xtask_binary() -> &'static Utf8Path {
     &PATH
 }
 
+/// Whether a test has to be skipped for want of a program. In CI that is a failure.
+pub fn lacks(program: &str) -> bool {
+    let is_missing = process::find_program(program).is_err();
+    if is_missing {
+        assert!(
+            std::env::var_os("CI").is_none(),
+            "{program} is not installed"
+        );
+        eprintln!("skipped, as {program} is not installed");
+    }
+    is_missing
+}
+
 /// A temporary directory.
 pub struct Sandbox {
     _guard: tempfile::TempDir,

@@ -21,7 +21,9 @@ pub fn run() -> Result<()> {
         eprintln!("$ cargo {step}");
         let mut command = project::cargo();
         command.args(step.split(' ')).current_dir(project::root());
-        let status = command.env("RUSTDOCFLAGS", "-D warnings").status();
+        let status = command
+            .envs([("CI", "true"), ("RUSTDOCFLAGS", "-D warnings")])
+            .status();
         ensure!(
             status.context("can't run cargo")?.success(),
             "cargo {step} failed"

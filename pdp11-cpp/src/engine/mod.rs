@@ -76,6 +76,8 @@ pub(crate) struct Engine<'s> {
     /// Holds the run's macros.
     arena: &'s Bump,
     macros: MacroTable<'s>,
+    /// The size of the expansions that ended in `macro recursion`.
+    spent_on_recursion: usize,
     conditionals: conditional::Conditionals,
     condition: condition::Condition,
     actuals: substitute::Actuals,
@@ -116,6 +118,7 @@ impl<'s> Engine<'s> {
             header_output_end: None,
             arena,
             macros: MacroTable::new(),
+            spent_on_recursion: 0,
             conditionals: conditional::Conditionals::default(),
             condition: condition::Condition::new(rules),
             actuals: substitute::Actuals::new(traced),

@@ -9,7 +9,8 @@ use crate::bytes::quoted;
 use crate::input::{Frame, Place};
 
 impl Engine<'_> {
-    /// The run goes on after recursion that the depth guard caught, which is cheap to find.
+    /// The run goes on after recursion that the depth guard caught, until all of it together has cost
+    /// as much as one call may.
     #[cold]
     pub(super) fn stop_runaway(&mut self) -> Flow {
         let is_too_large = self.input.expanded > self.options.max_expansion;
@@ -30,7 +31,9 @@ impl Engine<'_> {
             ..self.input.root_call.into()
         };
         self.error(problem, blame);
-        let Some(cycle) = cycle.filter(|_| !is_too_large) else {
+        self.spent_on_recursion += self.input.expanded;
+        let Some(cycle) = cycle.filter(|_| self.spent_on_recursion <= self.options.max_expansion)
+        else {
             return Err(Halt::Limit);
         };
         // The run has failed, and each later use would only repeat the error.

@@ -1,6 +1,6 @@
 //! The ways to get the project without a toolchain tree.
 
-use pdp11_cpp_tests::Sandbox;
+use pdp11_cpp_tests::{Sandbox, lacks};
 
 use crate::consumer::{SHARED_TARGET, copy_sample};
 
@@ -28,6 +28,9 @@ fn assert_has_headers(sandbox: &Sandbox) {
 
 #[test]
 fn cargo_install_from_git_has_the_headers() {
+    if lacks("git") {
+        return;
+    }
     let sandbox = with_repository();
     let install =
         "cargo install --debug --locked --root prefix --git file://$PWD/repository pdp11-cpp";
@@ -37,6 +40,9 @@ fn cargo_install_from_git_has_the_headers() {
 
 #[test]
 fn cargo_install_from_the_package_has_the_headers() {
+    if lacks("git") {
+        return;
+    }
     let sandbox = with_repository();
     sandbox.sh("cd repository && cargo package --no-verify -p pdp11-cpp && tar xf target/package/*.crate -C ..").ok();
     sandbox
@@ -49,6 +55,9 @@ fn cargo_install_from_the_package_has_the_headers() {
 
 #[test]
 fn the_helper_works_as_a_git_dependency_without_clap() {
+    if lacks("git") {
+        return;
+    }
     let sandbox = with_repository();
     copy_sample(&sandbox, "rk", "rk", "from-git");
     let path = format!("path = \"{}/build-helper\"", xtask::project::root());

@@ -1,9 +1,12 @@
 //! Depfiles, as GNU make reads them.
 
-use pdp11_cpp_tests::Sandbox;
+use pdp11_cpp_tests::{Sandbox, lacks};
 
 #[test]
 fn make_rebuilds_exactly_when_it_should_whatever_a_path_holds() {
+    if lacks("make") {
+        return;
+    }
     let makefile = "%.i:\n\t@pdp11-cpp -MD -MP -MF a.d \"$$SOURCE\" -o \"$$OUTPUT\" && echo built\n-include a.d\n";
     for odd in [
         "a b",

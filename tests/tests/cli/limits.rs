@@ -64,6 +64,12 @@ fn past_a_limit_there_is_one_error() {
 }
 
 #[test]
+fn many_recursions_end_the_run_early() {
+    let ran = run(&lines(10_000, |n| format!("#define m{n} m{n}\nm{n}")), "");
+    assert!((2..50).contains(&ran.status), "{}", ran.status);
+}
+
+#[test]
 fn headers_that_double_reach_the_limit() {
     let sandbox = Sandbox::with(&[("a.c", "#include \"0.h\"\n"), ("40.h", "")]);
     (0..40).for_each(|n| {

@@ -1,6 +1,6 @@
 //! Messages on a terminal and off one.
 
-use pdp11_cpp_tests::Sandbox;
+use pdp11_cpp_tests::{Sandbox, lacks};
 
 /// `script` lends the command a terminal.
 fn on_terminal(source: &[u8], variables: &str) -> String {
@@ -14,6 +14,9 @@ fn on_terminal(source: &[u8], variables: &str) -> String {
 
 #[test]
 fn a_terminal_shows_the_span_under_tabs_and_odd_bytes_and_no_raw_control() {
+    if lacks("script") {
+        return;
+    }
     let text = on_terminal(
         b"#if\t'\xe9' /*\x1b[2J \xc2\x9b \xc3\xa9*/ @\r\n#endif\r\n",
         "NO_COLOR=1",
@@ -27,6 +30,9 @@ fn a_terminal_shows_the_span_under_tabs_and_odd_bytes_and_no_raw_control() {
 
 #[test]
 fn colour_is_the_default_on_a_terminal() {
+    if lacks("script") {
+        return;
+    }
     assert!(on_terminal(b"#elif\n", "").contains("\x1b["));
 }
 
