@@ -12,6 +12,7 @@ use crate::source_map::SpelledName;
 impl<'s> Engine<'s> {
     /// Reads a definition from its name on, and gives the last token that it read.
     pub(super) fn define(&mut self) -> Token {
+        self.skip_blanks();
         let mut name = self.definition_token();
         while matches!(name.kind, Kind::Blank | Kind::Comment) {
             name = self.definition_token();

@@ -117,6 +117,7 @@ impl Engine<'_> {
     #[inline]
     pub(super) fn operand(&mut self) -> Token {
         loop {
+            self.skip_blanks();
             let token = self.next_token();
             match token.kind {
                 Kind::Blank => {}

@@ -82,6 +82,7 @@ impl Engine<'_> {
             &mut self.input,
             Input::new(file, [].as_slice().into(), feed),
         );
+        self.input.refill();
         let last = self.define();
         let blame = self.blame_token(last);
         if matches!(last.kind, TokenKind::Newline) && self.input.refill() {

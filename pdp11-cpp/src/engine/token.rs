@@ -151,6 +151,15 @@ impl Engine<'_> {
         self.take(token)
     }
 
+    /// Consumes the blanks that come next in the window.
+    #[inline(always)]
+    pub(super) fn skip_blanks(&mut self) {
+        let window = &mut self.input.window;
+        while is_blank(window.bytes()[window.at]) {
+            window.at += 1;
+        }
+    }
+
     /// Consumes all up to the next quote, backslash, comment or newline in the window.
     #[inline]
     pub(super) fn skip_plain_tokens(&mut self) {

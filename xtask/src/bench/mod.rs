@@ -143,13 +143,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                     .collect(),
             ))
         });
+    // A copy, as an install makes: the file that the linker wrote maps more slowly.
+    let built = project::build_binary(Flavour::Installed)?;
+    let (_guard, copy) = project::scratch_in(built.with_file_name(""))?;
+    let ours = copy.join("pdp11-cpp");
+    std::fs::copy(&built, &ours)?;
     let bench = Bench {
         peer: arguments
             .peer
             .as_deref()
             .map(process::find_program)
             .transpose()?,
-        ours: project::build_binary(Flavour::Installed)?,
+        ours,
         library: project::build("pdp11-cpp", "--example=library", Flavour::Installed)?,
         others: others.collect(),
         tree,
