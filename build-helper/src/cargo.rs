@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use camino::Utf8Path;
-use pdp11_cpp::printable;
+use pdp11_cpp::{printable, printable_path};
 
 pub(crate) struct Cargo {
     /// Set in a build script.
@@ -59,7 +59,7 @@ impl Cargo {
         match Utf8Path::from_path(path).map(Utf8Path::as_str).filter(fits) {
             Some(text) => self.tell("rerun-if-changed", text),
             None => {
-                let name = printable(path.as_os_str().as_encoded_bytes());
+                let name = printable_path(path);
                 self.warn(&format!(
                     "Cargo can't watch `{name}`, so this script runs on every build; rename it"
                 ));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use pdp11_cpp::{Diagnostic, UnknownName, printable};
+use pdp11_cpp::{Diagnostic, UnknownName, printable_path};
 
 /// Why a build failed. Its message says how to mend it.
 #[non_exhaustive]
@@ -56,7 +56,7 @@ impl fmt::Display for Error {
             Self::NotAToolchain(prefix) => write!(
                 f,
                 "{} has no PDP-11 headers in `include`; name the prefix given to `cargo xtask install`",
-                printable(prefix.as_os_str().as_encoded_bytes())
+                printable_path(prefix)
             ),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pdp11_cpp::{Options, SystemHeaders};
+use pdp11_cpp::{Options, SystemHeaders, toolchain_prefix};
 
 use crate::Error;
 use crate::cargo::Cargo;
@@ -39,8 +39,7 @@ impl Toolchain {
         let programs = which::which_in_global("pdp11-cpp", cargo.setting("PATH"));
         let mut trees = programs.into_iter().flatten().filter_map(|program| {
             let program = program.canonicalize().ok()?;
-            let bin = program.parent().filter(|parent| parent.ends_with("bin"))?;
-            Self::at(bin.parent()?).checked().ok()
+            Self::at(toolchain_prefix(&program)?).checked().ok()
         });
         trees.next().ok_or(Error::NoToolchain)
     }

@@ -36,7 +36,8 @@ pub fn printable(bytes: &[u8]) -> String {
     text
 }
 
-pub(crate) fn printable_path(path: &Path) -> String {
+/// A path, as [`printable`] renders it.
+pub fn printable_path(path: &Path) -> String {
     printable(from_path(path))
 }
 

@@ -23,8 +23,8 @@ pub enum Dialect {
 /// How many bits `#if` computes with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Width {
-    Bits16 = 16,
-    Bits32 = 32,
+    Bits16,
+    Bits32,
 }
 
 pub(crate) struct Rules {

@@ -45,10 +45,11 @@ mod source_map;
 mod universe;
 
 pub use batch::{Batch, Job};
-pub use bytes::printable;
+pub use bytes::{printable, printable_path};
 pub use diagnostic::{Diagnostic, Excerpt, Location, Note, Problem, Role, Severity, Span};
 pub use dialect::Dialect;
 pub use error::{Error, UnknownName};
+pub use headers::toolchain_prefix;
 pub use make::{Depfile, Target};
 pub use options::{Format, Options, SystemHeaders};
 pub use report::Report;

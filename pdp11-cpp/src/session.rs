@@ -23,7 +23,7 @@ impl<'o> Session<'o> {
         let headers = Headers::new(options);
         let path: Arc<Path> = Path::new("<command line>").into();
         let add = |option: &Vec<u8>| {
-            let text = Text::new(DefineOption::new(option).line);
+            let text = Text::new(DefineOption::new(option).line());
             headers.add(path.clone(), Ok(text), Storage::Memory)
         };
         Self {

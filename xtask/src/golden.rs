@@ -155,10 +155,7 @@ pub fn diff(expected: &[u8], actual: &[u8]) -> String {
 /// Runs the command.
 pub fn run(arguments: &Arguments) -> Result<()> {
     let cases = cases(arguments.pattern.as_deref().unwrap_or_default())?;
-    let binary = match &arguments.binary {
-        Some(name) => process::find_program(name)?,
-        None => project::build_binary(Flavour::Debug)?,
-    };
+    let binary = project::named_or_built(arguments.binary.as_deref(), Flavour::Debug)?;
     let mut failed = 0;
     for case in &cases {
         let outcome = if arguments.update {

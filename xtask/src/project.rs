@@ -32,6 +32,11 @@ pub fn build_binary(flavour: Flavour) -> Result<Utf8PathBuf> {
     build("pdp11-cpp", "--bin=pdp11-cpp", flavour)
 }
 
+/// The binary that `--binary` names, or else a fresh build.
+pub fn named_or_built(name: Option<&str>, flavour: Flavour) -> Result<Utf8PathBuf> {
+    name.map_or_else(|| build_binary(flavour), crate::process::find_program)
+}
+
 /// Builds a target of a package, and gives its path.
 pub fn build(package: &str, target: &str, flavour: Flavour) -> Result<Utf8PathBuf> {
     let mut command = cargo();

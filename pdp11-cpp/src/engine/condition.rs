@@ -59,7 +59,7 @@ impl Engine<'_> {
             if token.ends_line() {
                 return Ok((token, true));
             }
-            if matches!(token.kind, Kind::Name) && self.expand(token, Context::Operands)? {
+            if self.expand(token, Context::Operands)? {
                 continue;
             }
             let blame = self.blame_token(token);
@@ -126,7 +126,7 @@ impl Engine<'_> {
         let is_defined = is_findable && self.look_up(*token).is_some();
         if has_parentheses {
             *token = self.expression_token();
-            while matches!(token.kind, Kind::Name) && self.expand(*token, Context::Operands)? {
+            while self.expand(*token, Context::Operands)? {
                 *token = self.expression_token();
             }
             if self.spelling(*token) != b")" {

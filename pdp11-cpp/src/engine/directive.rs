@@ -56,12 +56,11 @@ impl Engine<'_> {
     fn dispatch(&mut self) -> Flow {
         let hash = self.input.window.at;
         self.input.window.at += 1;
+        let mut name = self.operand();
         if !self.conditionals.is_live() {
-            let name = self.operand();
             self.skipped_directive(name);
             return Ok(());
         }
-        let mut name = self.operand();
         let hash_origin = match self.trace {
             Some(_) => self.input.origin(hash).0,
             None => Origin::GENERATED,
@@ -69,7 +68,7 @@ impl Engine<'_> {
         if matches!(name.kind, Kind::Number) {
             return self.old_marker(hash, hash_origin, name);
         }
-        while matches!(name.kind, Kind::Name) && self.expand(name, Context::Operands)? {
+        while self.expand(name, Context::Operands)? {
             name = self.operand();
         }
         let last = match Directive::named(self.spelling(name), self.rules) {
@@ -172,7 +171,7 @@ impl Engine<'_> {
             if token.ends_line() {
                 return Ok(token);
             }
-            if matches!(token.kind, Kind::Name) && self.expand(token, Context::LineDirective)? {
+            if self.expand(token, Context::LineDirective)? {
                 continue;
             }
             if renames && let Some(file) = self.double_quoted(token) {

@@ -47,12 +47,12 @@ impl Engine<'_> {
         self.macros.undefine(id);
     }
 
-    /// If the name just consumed starts a call, consumes the call and pushes its replacement back.
+    /// If the token just consumed starts a call, consumes the call and pushes its replacement back.
     /// Only where it gives `false` are earlier tokens still valid.
     #[inline(always)]
-    pub(super) fn expand(&mut self, name: Token, context: Context) -> Flow<bool> {
-        match self.look_up(name) {
-            Some(id) => self.call(id, name, context),
+    pub(super) fn expand(&mut self, token: Token, context: Context) -> Flow<bool> {
+        match self.look_up_token(token) {
+            Some(id) => self.call(id, token, context),
             None => Ok(false),
         }
     }

@@ -26,7 +26,7 @@ struct Request {
 impl<'s> Engine<'s> {
     pub(super) fn include(&mut self) -> Flow {
         let mut last = self.operand();
-        while matches!(last.kind, Kind::Name) && self.expand(last, Context::Operands)? {
+        while self.expand(last, Context::Operands)? {
             last = self.operand();
         }
         let mut request = Request {

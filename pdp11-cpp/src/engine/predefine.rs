@@ -12,8 +12,8 @@ use crate::source_map::Runs;
 
 /// A `-D` option, taken apart.
 pub(crate) struct DefineOption<'a> {
-    /// The text that would follow `#define`.
-    pub line: Vec<u8>,
+    /// The name, what follows it, and the body.
+    parts: [&'a [u8]; 3],
     /// What follows the name where neither `=` nor `(` does. The original ignores it.
     ignored: &'a [u8],
 }
@@ -32,8 +32,14 @@ impl<'a> DefineOption<'a> {
             },
             _ => [b" ", b"1", rest],
         };
-        let line = [name, head, body, b"\n"].concat();
-        Self { line, ignored }
+        let parts = [name, head, body];
+        Self { parts, ignored }
+    }
+
+    /// The text that would follow `#define`.
+    pub fn line(&self) -> Vec<u8> {
+        let [name, head, body] = self.parts;
+        [name, head, body, b"\n"].concat()
     }
 }
 

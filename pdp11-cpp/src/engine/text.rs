@@ -10,8 +10,7 @@ use crate::scan::Stop;
 use crate::scan::class::is_blank;
 
 impl Engine<'_> {
-    pub(super) fn live_text(&mut self, at_line_start: bool) -> Flow<bool> {
-        let mut at_line_start = at_line_start;
+    pub(super) fn live_text(&mut self, mut at_line_start: bool) -> Flow<bool> {
         loop {
             let from = self.input.window.at;
             let filter = self.recorder.filter().unwrap_or(&self.macros.filter);

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 pub(crate) use digest::{Digest, Digests, Event, Usage};
+pub use search::toolchain_prefix;
 pub(crate) use search::{SearchPath, directory_of};
 
 use crate::Options;

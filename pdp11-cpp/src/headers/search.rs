@@ -60,6 +60,14 @@ impl SearchPath {
     }
 }
 
+/// `PREFIX`, where a program's real path is `PREFIX/bin/NAME`.
+pub fn toolchain_prefix(real_path: &Path) -> Option<&Path> {
+    real_path
+        .parent()
+        .filter(|bin| bin.ends_with("bin"))?
+        .parent()
+}
+
 fn is_hosts(prefix: &Path) -> bool {
     HOST_PREFIXES.iter().any(|host| prefix == Path::new(host))
         || prefix.ends_with(".local")

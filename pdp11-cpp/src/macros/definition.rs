@@ -118,7 +118,7 @@ impl Macro<'_> {
     }
 
     /// Each formal in the body: its offset, and its place among the formals.
-    pub fn uses(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
+    pub fn uses(&self) -> impl Iterator<Item = (usize, usize)> {
         self.marks.iter().filter_map(|marked| match marked.mark {
             Mark::Formal(formal) => Some((marked.at as usize, formal as usize)),
             Mark::Joint => None,

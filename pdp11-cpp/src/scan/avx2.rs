@@ -5,10 +5,8 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::class::{CALL, CLASS, DOLLAR, HASH, NEWLINE, QUOTING, Rows, SLASH, STAR, WORD};
-use super::{BLOCK, MARKED, Marks, Stop};
+use super::{BLOCK, MARKED, MARKED_BITS, Marks, Stop};
 use crate::macros::Filter;
-
-const IN_STEP: u64 = (1 << MARKED) - 1;
 
 /// Proof that the processor has the instructions that this module uses.
 #[derive(Clone, Copy)]
@@ -123,7 +121,7 @@ fn view(text: &[u8], at: usize) -> (&View, Block) {
 
 #[inline(always)]
 fn below_first(stops: u64) -> u64 {
-    !stops & stops.wrapping_sub(1) & IN_STEP
+    !stops & stops.wrapping_sub(1) & MARKED_BITS
 }
 
 /// Stops at the first bit that `stops` gives for any block.
@@ -133,7 +131,7 @@ fn search(text: &[u8], mut at: usize, mut stops: impl FnMut(&View, Block) -> u64
     let mut newlines = 0;
     loop {
         let (bytes, block) = view(text, at);
-        let stops = stops(bytes, block) & IN_STEP;
+        let stops = stops(bytes, block) & MARKED_BITS;
         newlines += (block.of::<NEWLINE>() & below_first(stops)).count_ones() as usize;
         if stops != 0 {
             at += stops.trailing_zeros() as usize;
@@ -167,7 +165,7 @@ fn marks(text: &[u8], at: usize, word_goes_on: bool, filter: &Filter) -> Marks {
         | block.pairs::<SLASH, STAR>();
     Marks {
         names: super::names_among(starts, words, bytes, 0, filter),
-        others: others & IN_STEP,
+        others: others & MARKED_BITS,
         words,
     }
 }

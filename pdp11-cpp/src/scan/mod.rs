@@ -35,6 +35,7 @@ pub(crate) const BLOCK: usize = 64;
 
 /// Blocks overlap, so that the first eight bytes of a name, and both bytes of a pair, are in view.
 pub(crate) const MARKED: usize = BLOCK - 8;
+const MARKED_BITS: u64 = (1 << MARKED) - 1;
 
 /// Follows the text. It stops every search, and makes a last newline look like a directive's.
 pub(crate) const SENTINEL: [u8; BLOCK + 16] = {
@@ -97,7 +98,7 @@ impl Scanner {
 
 #[inline(always)]
 fn word_starts(words: u64, word_goes_on: bool) -> u64 {
-    words & !((words << 1) | word_goes_on as u64) & ((1 << MARKED) - 1)
+    words & !((words << 1) | word_goes_on as u64) & MARKED_BITS
 }
 
 /// Those of the words that start at `starts`, in the block at `at`, that pass the filter.

@@ -3,7 +3,7 @@
 //! They use only indexing and arithmetic, which is also what runs fastest unoptimised.
 
 use super::class::{CALL, CLASS, DOLLAR, NEWLINE, QUOTING, SLASH, WORD};
-use super::{BLOCK, MARKED, Marks, Stop};
+use super::{BLOCK, MARKED_BITS, Marks, Stop};
 use crate::macros::Filter;
 
 /// Where a byte of one of these classes is, some search stops.
@@ -67,7 +67,7 @@ pub fn marks(text: &[u8], at: usize, word_goes_on: bool, filter: &Filter) -> Mar
     let starts = super::word_starts(words, word_goes_on);
     Marks {
         names: super::names_among(starts, words, text, at, filter),
-        others: others & ((1 << MARKED) - 1),
+        others: others & MARKED_BITS,
         words,
     }
 }

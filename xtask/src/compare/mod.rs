@@ -7,7 +7,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use indicatif::ProgressBar;
-use pdp11_cpp::{Options, SystemHeaders};
+use pdp11_cpp::{Options, SystemHeaders, printable_path, toolchain_prefix};
 use rayon::prelude::*;
 
 use crate::process::{self, Outcome};
@@ -60,11 +60,7 @@ impl Pair {
     /// Ours is given the headers that it would find if it took the peer's place.
     pub fn new(ours: Utf8PathBuf, peer: Utf8PathBuf, flags: &[String]) -> Result<Self> {
         let mut our_flags = flags.to_vec();
-        if let Some(toolchain) = peer
-            .canonicalize_utf8()?
-            .parent()
-            .filter(|bin| bin.ends_with("bin"))
-        {
+        if let Some(prefix) = toolchain_prefix(&peer.canonicalize()?) {
             let mut options = Options::default();
             let usual = options.search_dirs();
             let universe = flags
@@ -72,7 +68,7 @@ impl Pair {
                 .rev()
                 .find_map(|flag| flag.strip_prefix("--universe="));
             options.universe = universe.map_or(Ok(options.universe), str::parse)?;
-            options.system_headers = SystemHeaders::Toolchain(toolchain.with_file_name("").into());
+            options.system_headers = SystemHeaders::Toolchain(prefix.into());
             let installed = options.search_dirs().swap_remove(0);
             if !usual.contains(&installed) {
                 our_flags.push(format!("-I{}", installed.display()));
@@ -153,10 +149,7 @@ pub(crate) fn operand(file: &std::path::Path) -> std::path::PathBuf {
 pub fn run(arguments: &Arguments) -> Result<()> {
     check_flags(&arguments.flags)?;
     let peer = process::find_program(&arguments.peer)?;
-    let ours = match &arguments.binary {
-        Some(name) => process::find_program(name)?,
-        None => project::build_binary(Flavour::Release)?,
-    };
+    let ours = project::named_or_built(arguments.binary.as_deref(), Flavour::Release)?;
     let pair = Pair::new(ours, peer, &arguments.flags)?;
     match (&arguments.tree, arguments.generate) {
         (Some(tree), _) => compare_tree(&pair, tree),
@@ -177,10 +170,7 @@ fn compare_tree(pair: &Pair, tree: &Utf8Path) -> Result<()> {
 
     for (file, (verdict, words)) in files.iter().zip(&results) {
         if *verdict != Verdict::Identical {
-            println!(
-                "{}: {words}",
-                pdp11_cpp::printable(file.as_os_str().as_encoded_bytes())
-            );
+            println!("{}: {words}", printable_path(file));
         }
     }
     use Verdict::*;

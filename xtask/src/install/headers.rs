@@ -9,7 +9,7 @@ use std::io::ErrorKind;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use pdp11_cpp::{Universe, printable};
+use pdp11_cpp::{Universe, printable_path};
 
 use super::transaction::Transaction;
 
@@ -130,8 +130,7 @@ fn read_tree(directory: &Utf8Path) -> Result<Files> {
                 let (link, target) = link
                     .filter(|(link, _)| is_loop || !link.exists())
                     .ok_or(error)?;
-                let [link, target] =
-                    [link, target].map(|path| printable(path.as_os_str().as_encoded_bytes()));
+                let [link, target] = [link, target].map(|path| printable_path(&path));
                 let kind = if is_loop { "looping" } else { "dangling" };
                 eprintln!("warning: skipped the {kind} link {link} -> {target}");
             }

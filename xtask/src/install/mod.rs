@@ -12,7 +12,6 @@ use anyhow::{Context, Result};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use pdp11_cpp::Universe;
 
-use crate::process;
 use crate::project::{self, Flavour};
 use transaction::Transaction;
 
@@ -48,10 +47,7 @@ fn import(text: &str) -> Result<(Universe, Utf8PathBuf)> {
 
 /// Runs the command.
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let binary = match &arguments.binary {
-        Some(name) => process::find_program(name)?,
-        None => project::build_binary(Flavour::Installed)?,
-    };
+    let binary = project::named_or_built(arguments.binary.as_deref(), Flavour::Installed)?;
     let prefix = under_destdir(&arguments.prefix)?;
     let mut transaction = Transaction::begin(&prefix)?;
 

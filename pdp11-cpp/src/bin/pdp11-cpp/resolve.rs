@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use pdp11_cpp::{
-    Batch, Depfile, Format, Job, Options, SystemHeaders, Target, UnknownName, printable,
+    Batch, Depfile, Format, Job, Options, SystemHeaders, Target, UnknownName, printable_path,
+    toolchain_prefix,
 };
 
 use crate::arguments::{Arguments, Warnings};
@@ -78,17 +79,13 @@ fn system_headers(arguments: &Arguments) -> SystemHeaders {
     }
 }
 
-/// `PREFIX`, where the executable's real path is `PREFIX/bin/NAME`.
 fn installation_prefix() -> Option<PathBuf> {
     let mut executable = std::env::current_exe().ok()?;
     // Linux has resolved the links already.
     if !cfg!(target_os = "linux") {
         executable = executable.canonicalize().ok()?;
     }
-    let bin = executable
-        .parent()
-        .filter(|parent| parent.ends_with("bin"))?;
-    Some(bin.parent()?.to_owned())
+    toolchain_prefix(&executable).map(Path::to_owned)
 }
 
 pub fn batch(arguments: &Arguments) -> Result<Batch, Usage> {
@@ -141,7 +138,7 @@ fn single_job(arguments: &Arguments, operands: &[&PathBuf]) -> Result<Job, Usage
         ([], _) if arguments.dependencies => return Err("-M needs an input file".into()),
         ([] | [_], output) => output.clone().filter(|output| !is_dash(output)),
         ([source, output], None) if looks_like_another_source(source, output) => {
-            let output = printable(output.as_os_str().as_encoded_bytes());
+            let output = printable_path(output);
             return Err(format!(
                 "refusing to overwrite {output}, which looks like a source file; \
                  name an output with -o, or preprocess several files with --out-dir DIR"
