@@ -25,7 +25,8 @@ pub struct Report {
     pub missed: Vec<Arc<Path>>,
     /// The map of the preprocessed text, if [`source_map`](crate::Options::source_map) asked for it.
     pub source_map: Option<SourceMap>,
-    pub(crate) identities: Vec<FileIdentity>,
+    /// The main file's, if the run opened it.
+    pub(crate) identity: Option<FileIdentity>,
     /// The `#define` lines of [`Format::Macros`](crate::Format::Macros).
     pub(crate) definitions: Vec<u8>,
 }

@@ -40,7 +40,7 @@ impl<'o> Session<'o> {
         })?;
         self.run(path, &mut open.file, open.size, out, |report| {
             report.opened.insert(0, path.into());
-            report.identities.extend(open.identity);
+            report.identity = open.identity;
         })
     }
 

@@ -111,10 +111,6 @@ impl Job {
             None => session.run_reader(Path::new(""), &mut io::stdin().lock(), out),
         };
         match result {
-            Ok(mut report) if self.source.is_none() => {
-                report.identities.extend(self.source_identity(session));
-                Ok(report)
-            }
             Err(Error::Write { cause, .. }) => Err(Error::Write {
                 path: self.output.clone(),
                 cause,

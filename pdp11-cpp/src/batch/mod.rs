@@ -86,11 +86,13 @@ impl Batch {
 
         let mut read = FxHashSet::default();
         if results.iter().flatten().any(|(_, files)| !files.is_empty()) {
+            read.extend(session.headers.identities());
             for (job, result) in self.jobs.iter().zip(&results) {
-                match result {
-                    Ok((report, _)) => read.extend(report.identities.iter().cloned()),
-                    Err(_) => read.extend(job.source_identity(&session)),
-                }
+                let known = result
+                    .as_ref()
+                    .ok()
+                    .and_then(|(report, _)| report.identity.clone());
+                read.extend(known.or_else(|| job.source_identity(&session)));
             }
         }
         Ok(pool::map(results, threads, |result| {

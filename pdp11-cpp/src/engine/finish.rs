@@ -39,19 +39,16 @@ impl<'s> Engine<'s> {
         let headers = &self.session.headers;
         let (mut searches, mut missed) = (FxHashSet::default(), FxHashSet::default());
         for &id in &self.includes {
-            let (search, is_new) = (headers.result(id), searches.insert(id));
+            let search = headers.result(id);
             if let Some(Header {
                 path,
-                storage: Storage::Disk(identity),
+                storage: Storage::Disk(_),
                 ..
             }) = search.found.map(|file| headers.get(file))
             {
                 report.opened.push(path.clone());
-                if is_new {
-                    report.identities.extend(identity.clone());
-                }
             }
-            if is_new {
+            if searches.insert(id) {
                 let new = search
                     .missed
                     .iter()

@@ -73,6 +73,16 @@ impl<'o> Headers<'o> {
         &self.files[file.index()]
     }
 
+    /// Every header on disk that any run has read.
+    pub fn identities(&self) -> impl Iterator<Item = FileIdentity> {
+        self.files
+            .iter()
+            .filter_map(|(_, header)| match &header.storage {
+                Storage::Disk(identity) => identity.clone(),
+                Storage::Memory => None,
+            })
+    }
+
     pub fn result(&self, search: SearchId) -> &Search {
         &self.searches[search.0 as usize]
     }

@@ -50,6 +50,21 @@ fn an_output_that_another_job_reads_is_left_alone() {
 }
 
 #[test]
+fn an_output_that_a_failing_job_reads_is_left_alone() {
+    let reader = "#include \"a.i\"\n#include \"unfit)\"\n";
+    let sandbox = Sandbox::with(&[
+        ("a.c", "a\n"),
+        ("a.i", "mine\n"),
+        ("b.c", reader),
+        ("unfit)", ""),
+    ]);
+    sandbox
+        .sh("pdp11-cpp -MD --out-dir . a.c b.c")
+        .ends(8, "refusing to overwrite ./a.i");
+    assert_eq!(sandbox.read("a.i"), "mine\n");
+}
+
+#[test]
 fn failures_are_reported_in_order_and_stop_nothing_else() {
     let sandbox = Sandbox::with(&[]);
     for n in 10..50 {
