@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use camino::Utf8Path;
-use pdp11_cpp::{printable, printable_path};
+use pdp11_cpp::internal::{printable, printable_path};
 
 pub(crate) struct Cargo {
     /// Set in a build script.

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use pdp11_cpp::{Diagnostic, UnknownName, printable_path};
+use pdp11_cpp::internal::printable_path;
+use pdp11_cpp::{Diagnostic, UnknownName};
 
 /// Why a build failed. Its message says how to mend it.
 #[non_exhaustive]

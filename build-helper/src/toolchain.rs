@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use pdp11_cpp::{Options, SystemHeaders, toolchain_prefix};
+use pdp11_cpp::internal::toolchain_prefix;
+use pdp11_cpp::{Options, SystemHeaders};
 
 use crate::Error;
 use crate::cargo::Cargo;

@@ -19,7 +19,7 @@ pub(crate) fn to_path(bytes: &[u8]) -> std::path::PathBuf {
 /// Renders bytes as one line that is safe for a terminal or a Cargo directive.
 ///
 /// ```
-/// assert_eq!(pdp11_cpp::printable(b"caf\xe9\n\x1b[2J"), r"caf\xe9\n\x1b[2J");
+/// assert_eq!(pdp11_cpp::internal::printable(b"caf\xe9\n\x1b[2J"), r"caf\xe9\n\x1b[2J");
 /// ```
 pub fn printable(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());

@@ -31,6 +31,7 @@ mod engine;
 mod error;
 mod expr;
 mod headers;
+mod identity;
 mod input;
 mod limits;
 mod macros;
@@ -39,20 +40,27 @@ mod options;
 mod output;
 mod report;
 mod scan;
+mod search_path;
 mod session;
 mod source;
 mod source_map;
 mod universe;
 
 pub use batch::{Batch, Job};
-pub use bytes::{printable, printable_path};
 pub use diagnostic::{Diagnostic, Excerpt, Location, Note, Problem, Role, Severity, Span};
 pub use dialect::Dialect;
 pub use error::{Error, UnknownName};
-pub use headers::toolchain_prefix;
 pub use make::{Depfile, Target};
 pub use options::{Format, Options, SystemHeaders};
 pub use report::Report;
+pub use session::Session;
 pub use source::Position;
 pub use source_map::{Expansion, Provenance, SourceMap};
 pub use universe::Universe;
+
+/// What this project's other crates share with the library. It can change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bytes::{printable, printable_path};
+    pub use crate::search_path::toolchain_prefix;
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::source::FileIdentity;
+use crate::identity::FileIdentity;
 use crate::{Diagnostic, SourceMap};
 
 /// The outcome of a run that reached the end of its input, or a limit.

@@ -11,14 +11,16 @@ use crate::headers::{Headers, Storage};
 use crate::source::{self, FileId, PIECE, Stream, Text};
 use crate::{Error, Format, Options, Report, limits, make};
 
-pub(crate) struct Session<'o> {
-    pub options: &'o Options,
-    pub headers: Headers<'o>,
+/// Runs that share their options and their headers.
+pub struct Session<'o> {
+    pub(crate) options: &'o Options,
+    pub(crate) headers: Headers<'o>,
     /// The text of each `-D`.
-    pub definitions: Vec<FileId>,
+    pub(crate) definitions: Vec<FileId>,
 }
 
 impl<'o> Session<'o> {
+    /// A session that has read nothing yet.
     pub fn new(options: &'o Options) -> Self {
         let headers = Headers::new(options);
         let path: Arc<Path> = Path::new("<command line>").into();
@@ -33,7 +35,26 @@ impl<'o> Session<'o> {
         }
     }
 
-    pub fn run_file(&self, path: &Path, out: &mut dyn Write) -> Result<Report, Error> {
+    /// Preprocesses a file into `out`.
+    pub fn preprocess_file(
+        &self,
+        path: impl AsRef<Path>,
+        mut out: impl Write,
+    ) -> Result<Report, Error> {
+        self.run_file(path.as_ref(), &mut out)
+    }
+
+    /// Preprocesses bytes from any reader into `out`, as if they were the file `name`.
+    pub fn preprocess(
+        &self,
+        name: impl AsRef<Path>,
+        mut source: impl Read,
+        mut out: impl Write,
+    ) -> Result<Report, Error> {
+        self.run_reader(name.as_ref(), &mut source, &mut out)
+    }
+
+    pub(crate) fn run_file(&self, path: &Path, out: &mut dyn Write) -> Result<Report, Error> {
         let mut open = source::open(&self.options.on_disk(path)).map_err(|cause| {
             let path = path.to_owned();
             Error::Read { path, cause }
@@ -44,7 +65,7 @@ impl<'o> Session<'o> {
         })
     }
 
-    pub fn run_reader(
+    pub(crate) fn run_reader(
         &self,
         name: &Path,
         source: &mut dyn Read,

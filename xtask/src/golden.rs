@@ -144,7 +144,7 @@ pub fn diff(expected: &[u8], actual: &[u8]) -> String {
     let visible = |text: &[u8]| -> String {
         let lines = text.split_inclusive(|&byte| byte == b'\n');
         lines
-            .map(|line| pdp11_cpp::printable(line) + "\n")
+            .map(|line| pdp11_cpp::internal::printable(line) + "\n")
             .collect()
     };
     let (expected, actual) = (visible(expected), visible(actual));

@@ -37,7 +37,7 @@ impl Outcome {
             .or(lines.next_back());
         match (self.status, line) {
             (None, _) => "it crashed or ran out of time".to_owned(),
-            (_, Some(line)) => pdp11_cpp::printable(line.as_bytes()),
+            (_, Some(line)) => pdp11_cpp::internal::printable(line.as_bytes()),
             (Some(status), None) => format!("exit status {status}"),
         }
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::Error;
-use crate::source::FileIdentity;
+use crate::identity::FileIdentity;
 
 pub(super) struct Destination {
     file: File,

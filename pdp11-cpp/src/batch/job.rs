@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::destination::{Destination, Staged, write_error};
+use crate::identity::FileIdentity;
 use crate::session::Session;
-use crate::source::FileIdentity;
 use crate::{Depfile, Error, Report, make};
 
 /// One source, and where its results go.

@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use job::Job;
 
+use crate::identity::FileIdentity;
 use crate::session::Session;
-use crate::source::FileIdentity;
 use crate::{Error, Options, Report};
 use destination::Staged;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Universe;
 use crate::limits::{self, in_words};
 
-/// What is wrong. Text from the source is already [`printable`](crate::printable).
+/// What is wrong. Text from the source has its control characters escaped already.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Problem {

@@ -5,8 +5,8 @@ use super::report::Blame;
 use super::token::{Kind, Token};
 use super::{Engine, Flow, Halt};
 use crate::bytes::{self, printable, printable_path, quoted};
-use crate::headers::directory_of;
 use crate::input::{Feed, Input};
+use crate::search_path::directory_of;
 use crate::source::{Extent, FileId};
 use crate::{Problem, limits};
 

@@ -1,7 +1,6 @@
 //! The headers of one session, shared by its runs and threads: each is found and read once.
 
 mod digest;
-mod search;
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -10,12 +9,12 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 pub(crate) use digest::{Digest, Digests, Event, Usage};
-pub use search::toolchain_prefix;
-pub(crate) use search::{SearchPath, directory_of};
 
 use crate::Options;
 use crate::bytes;
-use crate::source::{FileId, FileIdentity, Text};
+use crate::identity::FileIdentity;
+use crate::search_path::{self, SearchPath};
+use crate::source::{FileId, Text};
 
 pub(crate) struct Header {
     pub path: Arc<Path>,
@@ -122,7 +121,7 @@ impl<'o> Headers<'o> {
         }
         let (mut found, mut missed) = (None, Vec::new());
         for directory in self.directories(own, name) {
-            let path = known.paths.entry(search::join(directory, name));
+            let path = known.paths.entry(search_path::join(directory, name));
             match path.or_insert_with_key(|path| self.load(bytes::to_path(path).into())) {
                 Ok(file) => {
                     found = Some(*file);

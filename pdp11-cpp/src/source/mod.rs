@@ -1,6 +1,5 @@
 //! Source text: reading it, cleaning it, and naming places in it.
 
-mod identity;
 mod lines;
 mod stream;
 
@@ -10,11 +9,11 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::OnceLock;
 
-pub(crate) use identity::FileIdentity;
 pub(crate) use lines::LineIndex;
 pub use lines::Position;
 pub(crate) use stream::{PIECE, Stream, pause_before};
 
+use crate::identity::FileIdentity;
 use crate::limits;
 use crate::scan::Scanner;
 

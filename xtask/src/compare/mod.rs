@@ -7,7 +7,8 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use indicatif::ProgressBar;
-use pdp11_cpp::{Options, SystemHeaders, printable_path, toolchain_prefix};
+use pdp11_cpp::internal::{printable_path, toolchain_prefix};
+use pdp11_cpp::{Options, SystemHeaders};
 use rayon::prelude::*;
 
 use crate::process::{self, Outcome};

@@ -9,7 +9,8 @@ use std::io::ErrorKind;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use pdp11_cpp::{Universe, printable_path};
+use pdp11_cpp::Universe;
+use pdp11_cpp::internal::printable_path;
 
 use super::transaction::Transaction;
 

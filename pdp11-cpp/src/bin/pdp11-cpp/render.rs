@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use pdp11_cpp::{Diagnostic, Location, Severity, printable};
+use pdp11_cpp::internal::printable;
+use pdp11_cpp::{Diagnostic, Location, Severity};
 
 pub fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     let level = match diagnostic.severity {

@@ -4,10 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use pdp11_cpp::{
-    Batch, Depfile, Format, Job, Options, SystemHeaders, Target, UnknownName, printable_path,
-    toolchain_prefix,
-};
+use pdp11_cpp::internal::{printable_path, toolchain_prefix};
+use pdp11_cpp::{Batch, Depfile, Format, Job, Options, SystemHeaders, Target, UnknownName};
 
 use crate::arguments::{Arguments, Warnings};
 
