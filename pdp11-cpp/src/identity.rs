@@ -1,19 +1,21 @@
 //! Tells whether two paths lead to one file.
 
 use std::fs::Metadata;
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
 
 #[cfg(unix)]
 type Key = (u64, u64);
 #[cfg(not(unix))]
-type Key = std::path::PathBuf;
+type Key = PathBuf;
 
 /// Identifies a regular file, by whatever path or link it is reached.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FileIdentity(Key);
+pub struct FileIdentity(Key);
 
 #[cfg(unix)]
 impl FileIdentity {
+    /// The identity of the file that has this metadata, if it is a regular file.
     pub fn new(_path: &Path, metadata: &Metadata) -> Option<Self> {
         use std::os::unix::fs::MetadataExt;
         let key = (metadata.dev(), metadata.ino());
@@ -29,12 +31,90 @@ impl FileIdentity {
 
 #[cfg(not(unix))]
 impl FileIdentity {
+    /// The identity of the file that has this metadata, if it is a regular file.
     pub fn new(path: &Path, metadata: &Metadata) -> Option<Self> {
         let key = path.canonicalize().ok()?;
         metadata.is_file().then_some(Self(key))
     }
 
+    /// The file that a standard stream is redirected to, which is not known here.
     pub fn of_stream<T>(_stream: T) -> Option<Self> {
         None
     }
+}
+
+impl FileIdentity {
+    /// The regular file that a path leads to, if any.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Self::new(path, &path.metadata().ok()?)
+    }
+}
+
+/// Identifies a file that is to be written, which need not exist yet.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum OutputIdentity {
+    /// A file that exists.
+    Existing(FileIdentity),
+    /// The real path that a new file will have.
+    New(PathBuf),
+}
+
+impl OutputIdentity {
+    /// A device or a pipe has no identity, since any number of outputs can share one.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.metadata() {
+            Ok(metadata) => FileIdentity::new(path, &metadata).map(Self::Existing),
+            Err(_) => {
+                let real = real_path(path).ok()?;
+                Some(FileIdentity::of_path(&real).map_or(Self::New(real), Self::Existing))
+            }
+        }
+    }
+}
+
+/// The absolute path without links that `path` will have once its missing directories are made.
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
+    match path.canonicalize() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        real => return real,
+    }
+    let (path, _) = follow_links(path)?;
+    match path.components().next_back() {
+        Some(Component::Normal(name)) => {
+            let real = real_path(directory_of(&path))?.join(name);
+            // After a missing directory and `..`, the name may be a link after all.
+            Ok(real.canonicalize().unwrap_or(real))
+        }
+        Some(Component::ParentDir) => {
+            let mut real = real_path(directory_of(&path))?;
+            real.pop();
+            Ok(real)
+        }
+        _ => Err(ErrorKind::NotFound.into()),
+    }
+}
+
+pub(crate) fn directory_of(path: &Path) -> &Path {
+    let parent = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}
+
+/// The path to replace so that links to it stay links, and what is there. A link to an open
+/// descriptor is not followed: its file is not ours to replace.
+pub(crate) fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let metadata = match path.symlink_metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok((path, None)),
+            other => other?,
+        };
+        if !metadata.is_symlink() || directory_of(&path).canonicalize()?.starts_with("/proc") {
+            return Ok((path, Some(metadata)));
+        }
+        path = directory_of(&path).join(path.read_link()?);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
 }

@@ -25,6 +25,8 @@ mod batch;
 mod buffer;
 mod builtin;
 mod bytes;
+#[cfg(feature = "cli")]
+mod cli;
 mod diagnostic;
 mod dialect;
 mod engine;
@@ -38,10 +40,12 @@ mod macros;
 mod make;
 mod options;
 mod output;
+mod prefix;
 mod report;
 mod scan;
 mod search_path;
 mod session;
+mod settings;
 mod source;
 mod source_map;
 mod universe;
@@ -54,6 +58,7 @@ pub use make::{Depfile, Target};
 pub use options::{Format, Options, SystemHeaders};
 pub use report::Report;
 pub use session::Session;
+pub use settings::{BadVariable, Settings};
 pub use source::Position;
 pub use source_map::{Expansion, Provenance, SourceMap};
 pub use universe::Universe;
@@ -61,6 +66,18 @@ pub use universe::Universe;
 /// What this project's other crates share with the library. It can change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::batch::destination::{Destination, Staged};
+    pub use crate::batch::pool::map as parallel_map;
+    pub use crate::batch::repeats::Repeats;
     pub use crate::bytes::{printable, printable_path};
-    pub use crate::search_path::toolchain_prefix;
+    pub use crate::identity::{FileIdentity, OutputIdentity};
+    pub use crate::make::depfile_text;
+    pub use crate::prefix::{compiler_tree, has_pdp11_headers, toolchain_prefix};
+    pub use crate::search_path::{deciding_paths, toolchain_include_dir};
+
+    /// What `pdp11-cpp` and `cargo pdp11` have in common.
+    #[cfg(feature = "cli")]
+    pub mod cli {
+        pub use crate::cli::*;
+    }
 }

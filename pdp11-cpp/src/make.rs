@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::{Error, bytes};
+use crate::{Error, Report, bytes};
 
 /// A depfile to write beside the text, as gcc's `-MD` does.
 #[derive(Clone, Debug, Default)]
@@ -73,6 +73,16 @@ impl Depfile {
         text.extend(phony_rules);
         Ok(text)
     }
+}
+
+/// The content of a depfile for one run. `output` is its target, unless the depfile names others.
+pub fn depfile_text(
+    depfile: &Depfile,
+    output: &Path,
+    source: &Path,
+    report: &Report,
+) -> Result<Vec<u8>, Error> {
+    depfile.text(output, source, &report.opened)
 }
 
 /// `x.o`, for `dir/x.c`.

@@ -20,7 +20,9 @@ pub struct Options {
     pub undefines: Vec<Vec<u8>>,
     /// Directories to search in order, as with `-I`.
     pub include_dirs: Vec<PathBuf>,
-    /// Where to search after `include_dirs`.
+    /// Directories of system headers to search next, as with `-isystem`.
+    pub system_include_dirs: Vec<PathBuf>,
+    /// Where to search after those.
     pub system_headers: SystemHeaders,
     /// Headers held in memory, by path. They are searched for as files are, and hide them.
     pub virtual_headers: BTreeMap<PathBuf, Vec<u8>>,
@@ -54,6 +56,9 @@ pub struct Options {
 }
 
 /// Where the universe's headers come from.
+///
+/// The built-in headers are left out when any directory that is searched has a `stdio.h`, and
+/// `include` in the working directory is left out when it holds the host's headers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SystemHeaders {
@@ -63,7 +68,7 @@ pub enum SystemHeaders {
     /// This tree's `usr/include`, then `include` in the working directory.
     Sysroot(PathBuf),
     /// This prefix's `include/<universe>`, then `include` in the working directory. Without that
-    /// folder: the prefix's `include`, unless it is the host's, then as for `Builtin`.
+    /// folder: the `include` of a PDP-11 tree, then as for `Builtin`.
     Toolchain(PathBuf),
     /// Nowhere, as with `-nostdinc`.
     None,
@@ -92,6 +97,7 @@ impl Default for Options {
             defines: Vec::new(),
             undefines: Vec::new(),
             include_dirs: Vec::new(),
+            system_include_dirs: Vec::new(),
             system_headers: SystemHeaders::default(),
             virtual_headers: BTreeMap::new(),
             working_dir: None,

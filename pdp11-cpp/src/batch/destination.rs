@@ -1,21 +1,23 @@
 //! An output file that is replaced whole or not at all.
 
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use crate::Error;
-use crate::identity::FileIdentity;
+use crate::identity::{FileIdentity, directory_of, follow_links};
 
-pub(super) struct Destination {
+/// An output that is being written. Its file keeps the old content until [`Staged::commit`].
+pub struct Destination {
     file: File,
     staged: Staged,
 }
 
 /// A finished output that has yet to take its place. Dropping it leaves the old file.
-pub(super) struct Staged {
+pub struct Staged {
+    /// The output, as it was named.
     pub path: PathBuf,
     /// The file that is there now.
     pub replaces: Option<FileIdentity>,
@@ -24,6 +26,15 @@ pub(super) struct Staged {
 }
 
 impl Destination {
+    /// Writes a whole output at once.
+    pub fn stage(path: &Path, content: &[u8], make_directories: bool) -> Result<Staged, Error> {
+        let mut destination = Self::create(path, make_directories)?;
+        let written = destination.writer().write_all(content);
+        written.map_err(|cause| write_error(path, cause))?;
+        Ok(destination.finish())
+    }
+
+    /// Begins an output. A link to it stays a link, and it keeps its permissions.
     pub fn create(path: &Path, make_directories: bool) -> Result<Self, Error> {
         let attempt = match Self::open(path) {
             Err(error) if make_directories && error.kind() == ErrorKind::NotFound => {
@@ -78,16 +89,19 @@ impl Destination {
             .filter(|_| self.staged.rename.is_none())
     }
 
+    /// Where the content goes.
     pub fn writer(&mut self) -> &mut dyn Write {
         &mut self.file
     }
 
+    /// Ends the content.
     pub fn finish(self) -> Staged {
         self.staged
     }
 }
 
 impl Staged {
+    /// Puts the file in place, unless `keep_unchanged` is set and it has that content already.
     pub fn commit(self, keep_unchanged: bool) -> Result<(), Error> {
         let Some((temporary, target)) = self.rename else {
             return Ok(());
@@ -105,29 +119,4 @@ impl Staged {
 pub(super) fn write_error(path: &Path, cause: io::Error) -> Error {
     let path = Some(path.to_owned());
     Error::Write { path, cause }
-}
-
-fn directory_of(path: &Path) -> &Path {
-    let parent = path
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty());
-    parent.unwrap_or(Path::new("."))
-}
-
-/// The path to replace so that links to it stay links, and what is there. A link to an open
-/// descriptor is not followed: its file is not ours to replace.
-fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
-    const MOST_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let metadata = match path.symlink_metadata() {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok((path, None)),
-            other => other?,
-        };
-        if !metadata.is_symlink() || directory_of(&path).canonicalize()?.starts_with("/proc") {
-            return Ok((path, Some(metadata)));
-        }
-        path = directory_of(&path).join(path.read_link()?);
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
 }

@@ -1,8 +1,9 @@
 //! Many sources in one go, with their outputs written safely.
 
-mod destination;
+pub(crate) mod destination;
 mod job;
-mod pool;
+pub(crate) mod pool;
+pub(crate) mod repeats;
 
 use std::num::NonZeroUsize;
 use std::path::Path;

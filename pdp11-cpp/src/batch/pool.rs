@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 /// Maps `work` over `items` on up to `threads` threads, this one among them, and keeps the order.
-pub(super) fn map<T: Send, R: Send>(
+pub fn map<T: Send, R: Send>(
     items: Vec<T>,
     threads: usize,
     work: impl Fn(T) -> R + Sync,

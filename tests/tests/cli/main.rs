@@ -7,4 +7,5 @@ mod limits;
 mod messages;
 mod options;
 mod safety;
+mod system_headers;
 mod variants;

@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 
 use clap::CommandFactory;
-use clap_complete::Shell;
+use pdp11_cpp::internal::cli::generate;
 use pdp11_cpp::{Options, Universe};
 
-use crate::arguments::{Arguments, Generated};
+use crate::arguments::Arguments;
 
 /// The text that the arguments ask for, if they ask for any.
 pub fn requested(arguments: &Arguments, options: &Options) -> io::Result<Option<Vec<u8>>> {
     let mut text = Vec::new();
     if let Some(what) = arguments.generate {
-        generate(what, &mut text)?;
+        text = generate(what, Arguments::command(), "pdp11-cpp")?;
     } else if arguments.list_universes {
         list_universes(&mut text)?;
     } else if arguments.print_search_dirs {
@@ -24,18 +24,6 @@ pub fn requested(arguments: &Arguments, options: &Options) -> io::Result<Option<
         return Ok(None);
     }
     Ok(Some(text))
-}
-
-fn generate(what: Generated, text: &mut Vec<u8>) -> io::Result<()> {
-    let mut command = Arguments::command();
-    let shell = match what {
-        Generated::Man => return clap_mangen::Man::new(command).render(text),
-        Generated::Bash => Shell::Bash,
-        Generated::Zsh => Shell::Zsh,
-        Generated::Fish => Shell::Fish,
-    };
-    clap_complete::generate(shell, &mut command, "pdp11-cpp", text);
-    Ok(())
 }
 
 fn list_universes(text: &mut Vec<u8>) -> io::Result<()> {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::bytes::printable;
+use crate::{Diagnostic, Location, Severity};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use pdp11_cpp::internal::printable;
-use pdp11_cpp::{Diagnostic, Location, Severity};
 
+/// A diagnostic as several lines, the last of them blank.
 pub fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
