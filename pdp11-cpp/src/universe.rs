@@ -49,9 +49,9 @@ universes! {
     V6 "v6" [] "Sixth Edition" None;
     V7 "v7" [] "Seventh Edition" Some(HeaderSet::V7);
     Bsd1 "bsd1" ["1bsd"] "1BSD" None;
-    Bsd2 "bsd2" ["2bsd"] "2BSD" Some(HeaderSet::V7);
-    Bsd279 "bsd279" ["2.79", "2.79bsd"] "2.79BSD" Some(HeaderSet::V7);
-    Bsd28 "bsd28" ["2.8", "2.8bsd"] "2.8BSD" Some(HeaderSet::Bsd29);
+    Bsd2 "bsd2" ["2bsd"] "2BSD" None;
+    Bsd279 "bsd279" ["2.79", "2.79bsd"] "2.79BSD" None;
+    Bsd28 "bsd28" ["2.8", "2.8bsd"] "2.8BSD" Some(HeaderSet::Bsd28);
     #[default]
     Bsd29 "bsd29" ["2.9", "2.9bsd"] "2.9BSD" Some(HeaderSet::Bsd29);
     Bsd210 "bsd210" ["2.10", "2.10bsd"] "2.10BSD" None;

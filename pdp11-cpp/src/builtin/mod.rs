@@ -5,6 +5,7 @@ mod table;
 #[derive(Clone, Copy)]
 pub(crate) enum HeaderSet {
     V7,
+    Bsd28,
     Bsd29,
     Bsd211,
 }
@@ -14,6 +15,7 @@ impl HeaderSet {
     pub fn directory(self) -> &'static str {
         match self {
             Self::V7 => "<v7>",
+            Self::Bsd28 => "<bsd28>",
             Self::Bsd29 => "<bsd29>",
             Self::Bsd211 => "<bsd211>",
         }
@@ -22,6 +24,7 @@ impl HeaderSet {
     pub fn files(self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
         let layers = match self {
             Self::V7 => table::V7,
+            Self::Bsd28 => table::BSD28,
             Self::Bsd29 => table::BSD29,
             Self::Bsd211 => table::BSD211,
         };

@@ -20,17 +20,22 @@ static EARLY: Layer = layer!("early":
     "sys/_inode.h" "sys/_ioctl.h" "sys/dir.h"
 );
 
-static BERKELEY: Layer = layer!("berkeley":
-    "_aout_ovl.h" "_jobs.h" "sys/_bsdtypes.h" "sys/_newtty.h" "sys/_overlay.h"
-);
+static OVERLAYS: Layer = layer!("berkeley": "_aout_ovl.h" "sys/_overlay.h");
+
+static SINCE_BSD29: Layer = layer!("berkeley": "_jobs.h" "sys/_bsdtypes.h" "sys/_newtty.h");
 
 static V7_ONLY: Layer = layer!("v7":
     "a.out.h" "errno.h" "setjmp.h" "sgtty.h" "signal.h" "stdio.h" "sys/stat.h" "sys/types.h"
 );
 
+static BSD28_ONLY: Layer = layer!("bsd28":
+    "a.out.h" "errno.h" "sgtty.h" "signal.h" "stdio.h" "sys/ioctl.h" "sys/stat.h" "sys/types.h"
+);
+
+static BSD28_AND_BSD29: Layer = layer!("bsd29": "setjmp.h");
+
 static BSD29_ONLY: Layer = layer!("bsd29":
-    "a.out.h" "errno.h" "setjmp.h" "sgtty.h" "signal.h" "stdio.h" "sys/ioctl.h" "sys/stat.h"
-    "sys/types.h"
+    "a.out.h" "errno.h" "sgtty.h" "signal.h" "stdio.h" "sys/ioctl.h" "sys/stat.h" "sys/types.h"
 );
 
 static BSD211_ONLY: Layer = layer!("bsd211":
@@ -41,5 +46,13 @@ static BSD211_ONLY: Layer = layer!("bsd211":
 );
 
 pub(super) static V7: &[Layer] = &[COMMON, EARLY, V7_ONLY];
-pub(super) static BSD29: &[Layer] = &[COMMON, EARLY, BERKELEY, BSD29_ONLY];
-pub(super) static BSD211: &[Layer] = &[COMMON, BERKELEY, BSD211_ONLY];
+pub(super) static BSD28: &[Layer] = &[COMMON, EARLY, OVERLAYS, BSD28_AND_BSD29, BSD28_ONLY];
+pub(super) static BSD29: &[Layer] = &[
+    COMMON,
+    EARLY,
+    OVERLAYS,
+    SINCE_BSD29,
+    BSD28_AND_BSD29,
+    BSD29_ONLY,
+];
+pub(super) static BSD211: &[Layer] = &[COMMON, OVERLAYS, SINCE_BSD29, BSD211_ONLY];

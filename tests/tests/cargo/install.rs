@@ -46,7 +46,7 @@ fn the_tree_finds_its_headers_wherever_it_is_and_however_it_is_run() {
     );
     assert_eq!(
         sandbox.sh("ls moved/include").ok(),
-        "bsd2\nbsd211\nbsd279\nbsd28\nbsd29\nv7\n"
+        "bsd211\nbsd28\nbsd29\nv7\n"
     );
     assert!(
         sandbox

@@ -83,7 +83,12 @@ fn a_recorded_header_is_replayed_only_where_all_that_it_depends_on_is_unchanged(
 
 #[test]
 fn every_builtin_header_is_clean_alone_and_with_the_others_in_every_dialect() {
-    for universe in [Universe::V7, Universe::Bsd29, Universe::Bsd211] {
+    for universe in [
+        Universe::V7,
+        Universe::Bsd28,
+        Universe::Bsd29,
+        Universe::Bsd211,
+    ] {
         let public = universe
             .builtin_headers()
             .filter(|(name, _)| !name.contains('_'));
@@ -108,7 +113,7 @@ fn each_universe_has_its_own_systems_constants() {
     let source = b"#include <stdio.h>\n#include <signal.h>\nBUFSIZ NSIG";
     for (universe, expected) in [
         ("v7", ["512", "17"]),
-        ("2.79", ["512", "17"]),
+        ("2.8", ["512", "17"]),
         ("2.9", ["512", "17"]),
         ("2.11", ["1024", "32"]),
     ] {
@@ -122,6 +127,41 @@ fn each_universe_has_its_own_systems_constants() {
             "{universe}"
         );
     }
+}
+
+#[test]
+fn bsd28_differs_from_bsd29_where_the_systems_did() {
+    let source = b"#include <stdio.h>\n#include <errno.h>\n#include <sgtty.h>\n\
+        #include <sys/types.h>\n#include <sys/stat.h>\n#include <a.out.h>\n\
+        NETLDISC NTTYDISC _IOTTY _IOPIPE _IODISK _IOLBF S_IFLNK EQUOT ELOOP B19200";
+    for (universe, expected, has_overlay_byte) in [
+        (
+            Universe::Bsd28,
+            "1 2 0400 01000 02000 _IOLBF S_IFLNK 35 ELOOP B19200",
+            true,
+        ),
+        (
+            Universe::Bsd29,
+            "2 1 _IOTTY _IOPIPE _IODISK 0400 0120000 35 36 14",
+            false,
+        ),
+    ] {
+        let options = with(&Options::default(), |options| options.universe = universe);
+        let text = String::from_utf8(run(&options, "a.c", source).0).unwrap();
+        let values = Vec::from_iter(text.lines().last().unwrap().split_whitespace());
+        assert_eq!(values.join(" "), expected);
+        assert_eq!(text.contains("n_ovly"), has_overlay_byte);
+    }
+}
+
+#[test]
+fn no_universe_borrows_the_headers_of_another() {
+    let mut seen = BTreeSet::new();
+    for universe in Universe::ALL {
+        let set = Vec::from_iter(universe.builtin_headers());
+        assert!(set.is_empty() || seen.insert(set), "{universe}");
+    }
+    assert_eq!(seen.len(), 4);
 }
 
 #[test]
