@@ -18,6 +18,8 @@
 //! same wherever the checkout is.
 
 mod builder;
+#[allow(unused)]
+mod c;
 mod cargo;
 mod error;
 mod host;
@@ -31,3 +33,5 @@ pub use cc;
 pub use error::Error;
 pub use pdp11_cpp::{self, Dialect, Universe};
 pub use toolchain::Toolchain;
+
+use rustc_hash::{FxHashMap as Map, FxHashSet as Set};
