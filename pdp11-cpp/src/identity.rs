@@ -101,6 +101,14 @@ pub(crate) fn directory_of(path: &Path) -> &Path {
     parent.unwrap_or(Path::new("."))
 }
 
+/// Whether a path is the system's name for an open descriptor, as `/dev/fd/1` is.
+pub(crate) fn names_a_descriptor(path: &Path) -> bool {
+    let directory = directory_of(path);
+    directory.ends_with("fd")
+        && (directory.canonicalize())
+            .is_ok_and(|real| real.starts_with("/proc") || real == Path::new("/dev/fd"))
+}
+
 /// The path to replace so that links to it stay links, and what is there. A link to an open
 /// descriptor is not followed: its file is not ours to replace.
 pub(crate) fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
@@ -111,7 +119,7 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok((path, None)),
             other => other?,
         };
-        if !metadata.is_symlink() || directory_of(&path).canonicalize()?.starts_with("/proc") {
+        if !metadata.is_symlink() || names_a_descriptor(&path) {
             return Ok((path, Some(metadata)));
         }
         path = directory_of(&path).join(path.read_link()?);

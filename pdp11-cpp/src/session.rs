@@ -95,7 +95,12 @@ impl<'o> Session<'o> {
         let written = match (self.options.format, &report.source_map) {
             (Format::Annotated, Some(map)) => map.annotate(&text, out),
             (Format::Macros, _) => out.write_all(&report.definitions),
-            (Format::Dependencies, _) => out.write_all(&make::mkdep_lines(name, &report.opened)?),
+            (Format::Dependencies, _) => out.write_all(&make::mkdep_lines(
+                &Default::default(),
+                self.options,
+                name,
+                &report,
+            )?),
             _ => Ok(()),
         };
         written

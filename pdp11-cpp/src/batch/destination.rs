@@ -1,122 +1,141 @@
-//! An output file that is replaced whole or not at all.
+//! An output that takes effect whole or not at all.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use tempfile::SpooledTempFile;
 
+use super::replacement::{Ready, Replacement};
+use super::site::{Kind, Site, open_stream, write_error};
 use crate::Error;
-use crate::identity::{FileIdentity, directory_of, follow_links};
+use crate::identity::{FileIdentity, directory_of};
+
+/// How much of what is held back from a stream stays in memory.
+const HELD_IN_MEMORY: usize = 8 << 20;
 
 /// An output that is being written. Its file keeps the old content until [`Staged::commit`].
 pub struct Destination {
-    file: File,
-    staged: Staged,
+    path: PathBuf,
+    replaces: Option<FileIdentity>,
+    content: Content<Replacement>,
 }
 
 /// A finished output that has yet to take its place. Dropping it leaves the old file.
 pub struct Staged {
-    /// The output, as it was named.
+    /// The output, as it was named. It is empty for standard output.
     pub path: PathBuf,
     /// The file that is there now.
     pub replaces: Option<FileIdentity>,
-    /// The new content and where it goes, unless it went to a device or a pipe.
-    rename: Option<(TempPath, PathBuf)>,
+    content: Content<io::Result<Ready>>,
+}
+
+enum Content<F> {
+    File(F),
+    /// It goes to a stream as it is written.
+    Sent(File),
+    /// It goes to a stream when it is committed.
+    Held(SpooledTempFile),
 }
 
 impl Destination {
     /// Writes a whole output at once.
     pub fn stage(path: &Path, content: &[u8], make_directories: bool) -> Result<Staged, Error> {
-        let mut destination = Self::create(path, make_directories)?;
-        let written = destination.writer().write_all(content);
-        written.map_err(|cause| write_error(path, cause))?;
-        Ok(destination.finish())
+        Self::create(path, make_directories)?.fill(content)
     }
 
     /// Begins an output. A link to it stays a link, and it keeps its permissions.
     pub fn create(path: &Path, make_directories: bool) -> Result<Self, Error> {
-        let attempt = match Self::open(path) {
-            Err(error) if make_directories && error.kind() == ErrorKind::NotFound => {
-                fs::create_dir_all(directory_of(path)).and_then(|()| Self::open(path))
+        if make_directories {
+            fs::create_dir_all(directory_of(path))
+                .map_err(|cause| write_error(Some(path), cause))?;
+        }
+        Self::at(Site::of(Some(path))?, false)
+    }
+
+    /// With `may_send`, text goes to a stream at once, unless that is a file with content: it may
+    /// yet turn out to be a header.
+    pub(super) fn at(site: Site, may_send: bool) -> Result<Self, Error> {
+        let (path, replaces) = (site.path, site.identity);
+        let content = match site.kind {
+            Kind::File { target, old } => Content::File(Replacement::new(target, old)),
+            Kind::Stream { has_content: false } if may_send => {
+                Content::Sent(open_stream(&path).map_err(|cause| write_error(Some(&path), cause))?)
             }
-            attempt => attempt,
+            Kind::Stream { .. } => Content::Held(SpooledTempFile::new(HELD_IN_MEMORY)),
         };
-        attempt.map_err(|cause| write_error(path, cause))
-    }
-
-    fn open(path: &Path) -> io::Result<Self> {
-        let (target, existing) = follow_links(path)?;
-        let mut staged = Staged {
-            path: path.to_owned(),
-            replaces: None,
-            rename: None,
-        };
-        if existing
-            .as_ref()
-            .is_some_and(|existing| !existing.is_file())
-        {
-            let file = OpenOptions::new().append(true).open(path)?;
-            staged.replaces = FileIdentity::new(path, &file.metadata()?);
-            return Ok(Self { file, staged });
-        }
-        if existing
-            .as_ref()
-            .is_some_and(|existing| existing.permissions().readonly())
-        {
-            return Err(io::Error::new(
-                ErrorKind::PermissionDenied,
-                "it is read-only",
-            ));
-        }
-        // Opened here and not by `tempfile`, so that it gets a new file's usual permissions.
-        let (file, temporary) = tempfile::Builder::new()
-            .make_in(directory_of(&target), |path| File::create_new(path))?
-            .into_parts();
-        if let Some(existing) = existing {
-            file.set_permissions(existing.permissions())?;
-            staged.replaces = FileIdentity::new(&target, &existing);
-        }
-        staged.rename = Some((temporary, target));
-        Ok(Self { file, staged })
-    }
-
-    /// The regular file that is written in place, as `/dev/stdout` may be.
-    pub fn appends_to(&self) -> Option<&FileIdentity> {
-        self.staged
-            .replaces
-            .as_ref()
-            .filter(|_| self.staged.rename.is_none())
+        Ok(Self {
+            path,
+            replaces,
+            content,
+        })
     }
 
     /// Where the content goes.
     pub fn writer(&mut self) -> &mut dyn Write {
-        &mut self.file
+        match &mut self.content {
+            Content::File(replacement) => replacement,
+            Content::Sent(stream) => stream,
+            Content::Held(spool) => spool,
+        }
     }
 
-    /// Ends the content.
+    pub(super) fn is_stream(&self) -> bool {
+        !matches!(self.content, Content::File(_))
+    }
+
+    /// Writes the whole content, and ends it.
+    pub(super) fn fill(mut self, content: &[u8]) -> Result<Staged, Error> {
+        let written = self.writer().write_all(content);
+        written.map_err(|cause| write_error(Some(&self.path), cause))?;
+        self.finish().checked()
+    }
+
+    /// Ends the content. A failure to store it is reported when it is committed.
     pub fn finish(self) -> Staged {
-        self.staged
+        Staged {
+            path: self.path,
+            replaces: self.replaces,
+            content: match self.content {
+                Content::File(replacement) => Content::File(replacement.finish()),
+                Content::Sent(stream) => Content::Sent(stream),
+                Content::Held(spool) => Content::Held(spool),
+            },
+        }
     }
 }
 
 impl Staged {
-    /// Puts the file in place, unless `keep_unchanged` is set and it has that content already.
+    /// Puts the file in place. One that has this content already only gets a new time, or with
+    /// `keep_unchanged` is left alone.
     pub fn commit(self, keep_unchanged: bool) -> Result<(), Error> {
-        let Some((temporary, target)) = self.rename else {
-            return Ok(());
+        let result = match self.content {
+            Content::File(ready) => ready.and_then(|ready| ready.commit(keep_unchanged)),
+            Content::Sent(_) => Ok(()),
+            Content::Held(mut spool) => open_stream(&self.path).and_then(|mut stream| {
+                spool.rewind()?;
+                io::copy(&mut spool, &mut stream).map(drop)
+            }),
         };
-        let is_unchanged = || Some(fs::read(&target).ok()? == fs::read(&temporary).ok()?);
-        if keep_unchanged && self.replaces.is_some() && is_unchanged() == Some(true) {
-            return Ok(());
-        }
-        temporary
-            .persist(target)
-            .map_err(|failure| write_error(&self.path, failure.error))
+        result.map_err(|cause| write_error(Some(&self.path), cause))
     }
-}
 
-pub(super) fn write_error(path: &Path, cause: io::Error) -> Error {
-    let path = Some(path.to_owned());
-    Error::Write { path, cause }
+    /// Fails now if the content could not be stored.
+    pub fn checked(self) -> Result<Self, Error> {
+        match self.content {
+            Content::File(Err(cause)) => Err(write_error(Some(&self.path), cause)),
+            _ => Ok(self),
+        }
+    }
+
+    pub(super) fn is_stream(&self) -> bool {
+        !matches!(self.content, Content::File(_))
+    }
+
+    /// Takes back what was sent to a file, which was empty before.
+    pub(super) fn retract(self) {
+        if let Content::Sent(file) = self.content {
+            _ = file.set_len(0);
+        }
+    }
 }

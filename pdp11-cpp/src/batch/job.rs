@@ -1,12 +1,13 @@
 //! One source and its outputs.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::destination::{Destination, Staged, write_error};
+use super::destination::{Destination, Staged};
+use super::site::{Site, write_error};
 use crate::identity::FileIdentity;
 use crate::session::Session;
-use crate::{Depfile, Error, Report, make};
+use crate::{Depfile, Error, Options, Report, make};
 
 /// One source, and where its results go.
 #[derive(Clone, Debug, Default)]
@@ -50,72 +51,120 @@ impl Job {
         self.source.as_deref().unwrap_or(Path::new(""))
     }
 
-    pub(super) fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.output
-            .iter()
-            .chain(self.depfile.iter().map(|depfile| &depfile.path))
+    pub(super) fn source_identity(&self, options: &Options) -> Option<FileIdentity> {
+        match &self.source {
+            Some(source) => FileIdentity::of_path(&options.on_disk(source)),
+            None => FileIdentity::of_stream(io::stdin()),
+        }
     }
 
-    pub(super) fn source_identity(&self, session: &Session) -> Option<FileIdentity> {
-        let Some(source) = &self.source else {
-            return FileIdentity::of_stream(io::stdin());
-        };
-        let path = session.options.on_disk(source);
-        FileIdentity::new(&path, &path.metadata().ok()?)
+    /// Looks at what is where the job's results go.
+    pub(super) fn plan(&self) -> Result<Plan, Error> {
+        let depfile = self.depfile.as_ref();
+        Ok(Plan {
+            output: Site::of(self.output.as_deref())?,
+            depfile: depfile
+                .map(|depfile| Site::of(Some(&depfile.path)))
+                .transpose()?,
+        })
     }
 
-    /// Runs the job, and gives its files if it succeeded.
-    pub(super) fn run(
+    /// Runs the job. No file takes its place yet, and only a job that `is_alone` writes to a stream.
+    pub(super) fn run(&self, plan: Plan, session: &Session, is_alone: bool) -> Outcome {
+        let mut outputs = Vec::new();
+        let report = self.write(plan, session, is_alone, &mut outputs);
+        Outcome { report, outputs }
+    }
+
+    fn write(
         &self,
+        plan: Plan,
         session: &Session,
-        make_directories: bool,
-    ) -> Result<(Report, Vec<Staged>), Error> {
-        let create = |path: &PathBuf| Destination::create(path, make_directories);
-        let mut output = self.output.as_ref().map(create).transpose()?;
-        let appends_to = match &output {
-            Some(output) => output.appends_to().cloned(),
-            None => FileIdentity::of_stream(io::stdout()),
+        is_alone: bool,
+        outputs: &mut Vec<Staged>,
+    ) -> Result<Report, Error> {
+        let mut output = Destination::at(plan.output, is_alone)?;
+        let result = match &self.source {
+            Some(source) => session.preprocess_file(source, output.writer()),
+            None => session.preprocess("", io::stdin().lock(), output.writer()),
         };
-        if appends_to.is_some() && appends_to == self.source_identity(session) {
-            let path = self.output.clone();
-            return Err(Error::OutputIsInput { path });
+        let is_success = result.as_ref().is_ok_and(Report::is_success);
+        if is_success || output.is_stream() {
+            outputs.push(output.finish().checked()?);
         }
-        let report = match &mut output {
-            Some(output) => self.preprocess(session, output.writer()),
-            None => self.preprocess(session, &mut io::stdout().lock()),
-        }?;
-        if !report.is_success() {
-            return Ok((report, Vec::new()));
-        }
-
-        let mut files = Vec::from_iter(output.map(Destination::finish));
-        if let Some(depfile) = &self.depfile {
+        let report = result.map_err(|error| match error {
+            Error::Write { cause, .. } => write_error(self.output.as_deref(), cause),
+            other => other,
+        })?;
+        if let Some((depfile, site)) = self.depfile.as_ref().zip(plan.depfile)
+            && is_success
+        {
             let source = self.source_name();
             let target = self
                 .output
                 .clone()
                 .unwrap_or_else(|| make::object_name(source));
-            let text = depfile.text(&target, source, &report.opened)?;
-            let mut destination = create(&depfile.path)?;
-            let written = destination.writer().write_all(&text);
-            written.map_err(|cause| write_error(&depfile.path, cause))?;
-            // First, so that a new output is never left with an old list of headers.
-            files.insert(0, destination.finish());
+            let text = make::depfile_text(depfile, session.options, &target, source, &report)?;
+            outputs.push(Destination::at(site, false)?.fill(&text)?);
         }
-        Ok((report, files))
+        Ok(report)
+    }
+}
+
+/// Where a job's results go.
+pub(super) struct Plan {
+    output: Site,
+    depfile: Option<Site>,
+}
+
+impl Plan {
+    pub fn sites(&self) -> impl Iterator<Item = &Site> {
+        [&self.output].into_iter().chain(&self.depfile)
+    }
+}
+
+/// A job that has run, and its outputs: the text, and then any depfile.
+pub(super) struct Outcome {
+    pub report: Result<Report, Error>,
+    pub outputs: Vec<Staged>,
+}
+
+impl Outcome {
+    fn is_success(&self) -> bool {
+        self.report.as_ref().is_ok_and(Report::is_success)
     }
 
-    fn preprocess(&self, session: &Session, out: &mut dyn Write) -> Result<Report, Error> {
-        let result = match &self.source {
-            Some(source) => session.run_file(source, out),
-            None => session.run_reader(Path::new(""), &mut io::stdin().lock(), out),
-        };
-        match result {
-            Err(Error::Write { cause, .. }) => Err(Error::Write {
-                path: self.output.clone(),
-                cause,
-            }),
-            other => other,
+    /// Fails the job if one of its outputs is a file that was read. Otherwise it sends on what was
+    /// held back from streams, which get the text of a failed run too.
+    pub fn release_streams(&mut self, was_read: impl Fn(&FileIdentity) -> bool) {
+        if !self.is_success() {
+            self.outputs.retain(Staged::is_stream);
         }
+        let is_input = |output: &Staged| output.replaces.as_ref().is_some_and(&was_read);
+        if let Some(output) = self.outputs.iter().find(|output| is_input(output)) {
+            let path = Some(output.path.clone()).filter(|path| !path.as_os_str().is_empty());
+            self.report = Err(Error::OutputIsInput { path });
+            self.outputs
+                .drain(..)
+                .filter(is_input)
+                .for_each(Staged::retract);
+        }
+        let streams = self.outputs.extract_if(.., |output| output.is_stream());
+        if let Err(error) = streams
+            .into_iter()
+            .try_for_each(|stream| stream.commit(false))
+        {
+            self.report = Err(error);
+        }
+    }
+
+    /// Puts the files of a job that succeeded in place.
+    pub fn commit(self, keep_unchanged: bool) -> Result<Report, Error> {
+        if self.is_success() {
+            // The depfile goes first, so that a new output is never left with an old list of headers.
+            let mut files = self.outputs.into_iter().rev();
+            files.try_for_each(|file| file.commit(keep_unchanged))?;
+        }
+        self.report
     }
 }

@@ -1,27 +1,39 @@
 //! Many sources in one go, with their outputs written safely.
+//!
+//! A batch has three steps, and each ends before the next begins. It looks at where every output
+//! goes. It runs every job, with the outputs held back. Then it puts those outputs in place that
+//! are not among the files read. So every job sees the files as they were before the batch.
 
+mod claims;
 pub(crate) mod destination;
 mod job;
+#[cfg(feature = "cli")]
+pub(crate) mod listing;
 pub(crate) mod pool;
 pub(crate) mod repeats;
+mod replacement;
+mod site;
 
+use std::fs;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub use job::Job;
 
 use crate::identity::FileIdentity;
 use crate::session::Session;
 use crate::{Error, Options, Report};
-use destination::Staged;
+use claims::Claims;
+use job::{Outcome, Plan};
 
 /// Jobs that share their options, their headers and a set of threads.
 ///
 /// An output file is replaced only if its job succeeds, and then atomically. Devices and pipes are
-/// written in place. A file that any job reads is never replaced.
+/// written in place. A file that any job reads is never changed. No job sees another's output,
+/// and jobs that share a stream write to it in order, so no result depends on the threads.
 ///
 /// ```
 /// use pdp11_cpp::{Batch, Job, Options};
@@ -64,7 +76,7 @@ impl Batch {
 
     /// Runs every job, and gives their results in order. One that fails doesn't stop the rest.
     ///
-    /// If two outputs have one path, nothing is run.
+    /// If two outputs are one file, nothing is run.
     pub fn run(&self, options: &Options) -> Result<Vec<Result<Report, Error>>, Error> {
         self.run_with_progress(options, &|_| {})
     }
@@ -75,76 +87,75 @@ impl Batch {
         options: &Options,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Result<Report, Error>>, Error> {
-        self.check_for_collisions()?;
-        let session = Session::new(options);
         let threads = self.thread_count();
+        let plans = pool::map(self.jobs.iter().collect(), threads, Job::plan);
+        let directories = self.check_for_collisions(&plans)?;
+        if self.make_directories {
+            // A directory that can't be made is reported by the job that needs it.
+            pool::map(directories, threads, |directory| {
+                _ = fs::create_dir_all(directory)
+            });
+        }
+
+        let session = Session::new(options);
         let finished = AtomicUsize::new(0);
-        let results = pool::map(self.jobs.iter().collect(), threads, |job| {
-            let result = self.run_job(job, &session);
+        let jobs = self.jobs.iter().zip(plans).collect();
+        let mut outcomes = pool::map(jobs, threads, |(job, plan)| {
+            let outcome = match plan {
+                Ok(plan) => job.run(plan, &session, self.jobs.len() == 1),
+                Err(error) => Outcome {
+                    report: Err(error),
+                    outputs: Vec::new(),
+                },
+            };
             progress(finished.fetch_add(1, Relaxed) + 1);
-            result
+            outcome
         });
 
-        let mut read = FxHashSet::default();
-        if results.iter().flatten().any(|(_, files)| !files.is_empty()) {
-            read.extend(session.headers.identities());
-            for (job, result) in self.jobs.iter().zip(&results) {
-                let known = result
-                    .as_ref()
-                    .ok()
-                    .and_then(|(report, _)| report.identity.clone());
-                read.extend(known.or_else(|| job.source_identity(&session)));
-            }
+        let read = self.files_read(&session, &outcomes);
+        for outcome in &mut outcomes {
+            outcome.release_streams(|file| read.contains(file));
         }
-        Ok(pool::map(results, threads, |result| {
-            let (report, files) = result?;
-            self.commit(files, &read)?;
-            Ok(report)
+        Ok(pool::map(outcomes, threads, |outcome| {
+            outcome.commit(self.keep_unchanged)
         }))
     }
 
     fn thread_count(&self) -> usize {
-        match self.threads {
-            _ if self.jobs.len() < 2 => 1,
-            Some(threads) => threads.get(),
-            None => std::thread::available_parallelism().map_or(1, usize::from),
+        // Jobs that share standard input have to take it in order.
+        let from_stdin = self.jobs.iter().filter(|job| job.source.is_none());
+        if from_stdin.count() > 1 {
+            return 1;
         }
+        pool::size(self.threads, self.jobs.len())
     }
 
-    /// New files are put in place at once. Replacements wait until every job's inputs are known.
-    fn run_job(&self, job: &Job, session: &Session) -> Result<(Report, Vec<Staged>), Error> {
-        let (report, mut files) = job.run(session, self.make_directories)?;
-        if files.iter().all(|file| file.replaces.is_none()) {
-            self.commit(std::mem::take(&mut files), &FxHashSet::default())?;
-        }
-        Ok((report, files))
-    }
-
-    fn commit(&self, files: Vec<Staged>, read: &FxHashSet<FileIdentity>) -> Result<(), Error> {
-        let was_read =
-            |file: &&Staged| file.replaces.as_ref().is_some_and(|old| read.contains(old));
-        if let Some(file) = files.iter().find(was_read) {
-            let path = Some(file.path.clone());
-            return Err(Error::OutputIsInput { path });
-        }
-        files
-            .into_iter()
-            .try_for_each(|file| file.commit(self.keep_unchanged))
-    }
-
-    fn check_for_collisions(&self) -> Result<(), Error> {
-        let mut writers: FxHashMap<&Path, &Job> = FxHashMap::default();
-        for job in &self.jobs {
-            for output in job.outputs() {
-                if let Some(first) = writers.insert(output.strip_prefix(".").unwrap_or(output), job)
-                {
-                    return Err(Error::Collision {
-                        sources: [first, job].map(|job| job.source_name().to_owned()),
-                        output: output.clone(),
-                    });
-                }
+    /// The files that any job read, if there is an output that could be one of them.
+    fn files_read(&self, session: &Session, outcomes: &[Outcome]) -> FxHashSet<FileIdentity> {
+        let mut read = FxHashSet::default();
+        let mut outputs = outcomes.iter().flat_map(|outcome| &outcome.outputs);
+        if outputs.any(|output| output.replaces.is_some()) {
+            read.extend(session.headers.identities());
+            for (job, outcome) in self.jobs.iter().zip(outcomes) {
+                let report = outcome.report.as_ref().ok();
+                let known = report.and_then(|report| report.identity.clone());
+                read.extend(known.or_else(|| job.source_identity(session.options)));
             }
         }
-        Ok(())
+        read
+    }
+
+    /// Refuses two outputs that are one file, and gives the directories that outputs lack.
+    fn check_for_collisions(&self, plans: &[Result<Plan, Error>]) -> Result<Vec<PathBuf>, Error> {
+        let mut claims = Claims::default();
+        if self.jobs.len() == 1 && self.jobs[0].depfile.is_none() && !self.make_directories {
+            return Ok(Vec::new());
+        }
+        for (job, plan) in self.jobs.iter().zip(plans) {
+            for site in plan.iter().flat_map(Plan::sites) {
+                claims.add(job.source_name(), site)?;
+            }
+        }
+        Ok(claims.missing_directories())
     }
 }

@@ -1,6 +1,16 @@
 //! Spreads work over threads.
 
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
+
+/// How many threads to use for so many items. The default is one for each core.
+pub(super) fn size(wanted: Option<NonZeroUsize>, items: usize) -> usize {
+    match wanted {
+        _ if items < 2 => 1,
+        Some(threads) => threads.get(),
+        None => std::thread::available_parallelism().map_or(1, usize::from),
+    }
+}
 
 /// Maps `work` over `items` on up to `threads` threads, this one among them, and keeps the order.
 pub fn map<T: Send, R: Send>(
@@ -9,6 +19,9 @@ pub fn map<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
     let others = threads.min(items.len()).saturating_sub(1);
+    if others == 0 {
+        return items.into_iter().map(work).collect();
+    }
     let queue = Mutex::new(items.into_iter().enumerate());
     let next = || queue.lock().expect("taking an item can't panic").next();
     let drain = || -> Vec<_> {

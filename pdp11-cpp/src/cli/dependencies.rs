@@ -1,10 +1,12 @@
 //! The options that ask for rules for make.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::Usage;
-use crate::{Depfile, Target};
+use crate::batch::listing;
+use crate::{Depfile, Error, Options, Report, Target};
 
 /// `-M` and its relatives, for `#[command(flatten)]`.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
@@ -12,7 +14,7 @@ use crate::{Depfile, Target};
 pub struct DependencyArgs {
     /// Write one `x.o: path` line for each file opened, instead of text
     #[arg(short = 'M', help_heading = "Dependencies")]
-    pub list: bool,
+    list: bool,
     /// (-MD) Also write a depfile, named like the output with the extension .d
     #[arg(long, help_heading = "Dependencies")]
     pub write_depfile: bool,
@@ -31,6 +33,37 @@ pub struct DependencyArgs {
 }
 
 impl DependencyArgs {
+    /// Whether rules are wanted instead of text.
+    pub fn wants_list(&self) -> bool {
+        self.list
+    }
+
+    /// Sets the options that these flags have a say in.
+    pub fn apply(&self, _options: &mut Options) {}
+
+    /// Writes the rules of all the sources, in order, to the file that the flags name, or else to
+    /// `output`, or else to standard output. A file is replaced only if every source succeeds.
+    pub fn list(
+        &self,
+        options: &Options,
+        sources: &[impl AsRef<Path>],
+        output: Option<&Path>,
+        threads: Option<NonZeroUsize>,
+    ) -> Vec<Result<Report, Error>> {
+        let sources = Vec::from_iter(sources.iter().map(AsRef::as_ref));
+        let path = match &self.depfile {
+            Some(path) => Some(path.clone()).filter(|path| path != Path::new("-")),
+            None if self.write_depfile => default_name(sources.first().copied(), output),
+            None => output.map(Path::to_owned),
+        };
+        let style = Depfile {
+            path: PathBuf::new(),
+            targets: self.targets(),
+            phony_headers: self.phony_headers,
+        };
+        listing::write(options, &sources, &style, path.as_deref(), threads)
+    }
+
     /// The depfile that is wanted beside a source's output, if any.
     pub fn depfile_for(
         &self,
@@ -39,15 +72,13 @@ impl DependencyArgs {
     ) -> Result<Option<Depfile>, Usage> {
         if !self.write_depfile && self.depfile.is_none() {
             if self.phony_headers || !self.targets().is_empty() {
-                return Err("-MT, -MQ and -MP are for a depfile; add -MD".into());
+                return Err("-MT, -MQ and -MP are for a depfile; add -MD, or -M".into());
             }
             return Ok(None);
         }
-        let beside_source = || source?.file_name().map(Path::new);
-        let default = output.or_else(beside_source);
         let path = match self.depfile.clone() {
             Some(path) if path == Path::new("-") => Some("/dev/stdout".into()),
-            path => path.or(default.map(|path| path.with_extension("d"))),
+            path => path.or(default_name(source, output)),
         };
         Ok(Some(Depfile {
             path: path.ok_or("-MD has no file to name the depfile after; add -MF FILE")?,
@@ -62,4 +93,10 @@ impl DependencyArgs {
         let paths = self.quoted_target.iter().cloned().map(Target::Path);
         verbatim.chain(paths).collect()
     }
+}
+
+/// The depfile is named like the output, or else like the source but in the working directory.
+fn default_name(source: Option<&Path>, output: Option<&Path>) -> Option<PathBuf> {
+    let like = output.or_else(|| source?.file_name().map(Path::new))?;
+    Some(like.with_extension("d"))
 }

@@ -108,3 +108,69 @@ fn dependencies_go_beside_the_outputs() {
     );
     assert_eq!(sandbox.read("m/s/a.d"), "a.o: s/a.c\na.o: s/a.h\n");
 }
+
+#[test]
+fn no_job_sees_the_output_of_another() {
+    let sandbox = Sandbox::with(&[("a.c", "a\n"), ("b.c", "#include \"a.i\"\n")]);
+    for arguments in ["-j1 a.c b.c", "-j1 b.c a.c", "-j2 a.c b.c"] {
+        sandbox
+            .sh(&format!("rm -f a.i; pdp11-cpp --out-dir . {arguments}"))
+            .ends(1, "Can't find include file a.i");
+        assert_eq!(sandbox.files(), ["a.c", "a.i", "b.c"]);
+    }
+}
+
+#[test]
+fn outputs_that_links_make_one_file_are_refused() {
+    for links in [
+        "mkdir -p out/a; ln -s a out/b",
+        "mkdir out; ln -s a out/b",
+        "mkdir -p out/a out/b; ln -s ../a/x.i out/b/x.i",
+        "mkdir -p out/a out/b; : > out/a/x.i; ln out/a/x.i out/b/x.i",
+    ] {
+        let sandbox = Sandbox::with(&[("a/x.c", "a\n"), ("b/x.c", "b\n")]);
+        sandbox
+            .sh(&format!("{links}; pdp11-cpp --out-dir out a/x.c b/x.c"))
+            .ends(2, "a/x.c and b/x.c would both be written");
+        sandbox.sh("test ! -s out/a/x.i").ok();
+    }
+}
+
+#[test]
+fn jobs_that_share_a_stream_write_to_it_in_order() {
+    let long = "a\n".repeat(100_000);
+    let sandbox = Sandbox::with(&[("a.c", &long), ("b.c", "b\n")]);
+    let script =
+        "ln -s /dev/stdout a.i; ln -s /dev/stdout b.i; pdp11-cpp -P -j2 --out-dir . a.c b.c | cat";
+    assert!(sandbox.sh(script).ok() == long + "b\n");
+}
+
+#[test]
+fn a_shared_headers_warning_is_printed_once() {
+    let sandbox = Sandbox::with(&[
+        ("h.h", "#define A 1\n#define A 2\n#if\n#endif\n"),
+        ("a.c", "#include \"h.h\"\n"),
+        ("d/b.c", "#include \"../h.h\"\n#define A 3\n"),
+    ]);
+    let messages = sandbox.sh("pdp11-cpp --out-dir out a.c d/b.c").stderr;
+    assert_eq!(
+        messages.matches("h.h:2:9: warning").count(),
+        1,
+        "{messages}"
+    );
+    assert_eq!(
+        messages.matches("b.c:2:9: warning").count(),
+        1,
+        "{messages}"
+    );
+    assert_eq!(messages.matches(": error").count(), 2, "{messages}");
+}
+
+#[test]
+fn an_output_that_comes_out_the_same_is_new_to_make_and_its_hard_links_are_not() {
+    let sandbox = Sandbox::with(&[("a.c", "a\n"), ("b.c", "b\n"), ("c.c", "c\n")]);
+    let script = "set -e; pdp11-cpp -P --out-dir . ?.c; ln b.i copy; echo C > c.c
+        touch -d '2 hours ago' ?.i; touch -d '1 hour ago' ?.c
+        pdp11-cpp -P --out-dir . ?.c; find ?.i copy -newer a.c; cat ?.i";
+    assert_eq!(sandbox.sh(script).ok(), "a.i\nb.i\nc.i\na\nb\nC\n");
+}

@@ -1,4 +1,4 @@
-//! Depfiles, as GNU make reads them.
+//! Depfiles, as GNU make, Ninja and CMake read them.
 
 use pdp11_cpp_tests::{Sandbox, lacks};
 
@@ -19,6 +19,10 @@ fn make_rebuilds_exactly_when_it_should_whatever_a_path_holds() {
         "a*[b]",
         "a\\ b",
         "a|b",
+        "a?b",
+        "a\\b?",
+        "x!=touch hacked;",
+        "=a",
         "é",
     ] {
         let header = format!("{odd}/{odd}.h");
@@ -73,4 +77,116 @@ fn targets_and_names_follow_gcc_and_builtin_headers_are_left_out() {
     assert_eq!(sandbox.sh(script).ok(), "$(OBJ) x\\ $$y\\%: s/a.c\n");
     assert_eq!(sandbox.sh("pdp11-cpp -M s/a.c").ok(), "a.o: s/a.c\n");
     sandbox.sh("pdp11-cpp -MT x s/a.c").ends(2, "add -MD");
+}
+
+/// Asserts that `build`, which appends to `log`, runs once at first and once after `header` changes.
+#[track_caller]
+fn assert_rebuilds_only_for(sandbox: &Sandbox, header: &str, build: &str) {
+    let script = format!(
+        "set -e; unset MAKEFLAGS; build() {{ {build} >&2; wc -l < log; }}
+         find . -type f -exec touch -d '1 hour ago' {{}} +; build; build
+         until [ -n \"$(find './{header}' -newer log)\" ]; do sleep 0.02; touch './{header}'; done
+         sleep 0.02; build; build"
+    );
+    assert_eq!(sandbox.sh(&script).ok(), "1\n1\n2\n2\n", "{header}");
+}
+
+fn including(name: &str, header: &str) -> Sandbox {
+    let sandbox = Sandbox::with(&[("a.c", &format!("#include \"{name}\"\n")), (header, "")]);
+    sandbox.sh("mkdir -p real/deep; ln -s real/deep link").ok();
+    sandbox
+}
+
+/// The name in the `#include`, and the file that it leads to.
+const FOR_EVERY_READER: [(&str, &str); 6] = [
+    ("rev[2]/k.h", "rev[2]/k.h"),
+    ("a=b/k.h", "a=b/k.h"),
+    ("a b/[k.h", "a b/[k.h"),
+    ("~/k.h", "~/k.h"),
+    ("~root/k.h", "~root/k.h"),
+    ("link/../k.h", "real/k.h"),
+];
+
+const COMMAND: &str = "pdp11-cpp -MD -MP a.c -o a.i && echo >> log";
+
+#[test]
+fn make_reads_no_path_as_a_home_directory_a_pattern_or_a_special_target() {
+    if lacks("make") {
+        return;
+    }
+    let more = ["r[1]/k.h", "r?/k.h", ".IGNORE", "export", "k&"].map(|name| (name, name));
+    for (name, header) in FOR_EVERY_READER.into_iter().chain(more) {
+        let sandbox = including(name, header);
+        sandbox.write("r1/k.h", "");
+        sandbox.write(
+            "Makefile",
+            format!("a.i:\n\t{COMMAND}\nfail:\n\tfalse\n-include a.d\n"),
+        );
+        assert_rebuilds_only_for(&sandbox, header, "make");
+        let script = "touch -d '1 hour' r1/k.h; make -q && ! make fail";
+        sandbox.sh(script).ok();
+    }
+}
+
+#[test]
+fn ninja_rebuilds_only_when_it_should() {
+    if lacks("ninja") {
+        return;
+    }
+    for (name, header) in FOR_EVERY_READER {
+        let sandbox = including(name, header);
+        let rule = format!("rule cpp\n command = {COMMAND}\n depfile = a.d\n deps = gcc\n");
+        sandbox.write("build.ninja", rule + "build a.i: cpp a.c\n");
+        assert_rebuilds_only_for(&sandbox, header, "ninja");
+    }
+}
+
+#[test]
+fn cmake_rebuilds_only_when_it_should() {
+    if lacks("cmake") || lacks("ninja") || lacks("make") {
+        return;
+    }
+    let project = "cmake_minimum_required(VERSION 3.20)\nproject(x NONE)
+        add_custom_command(OUTPUT a.i DEPFILE a.d
+            COMMAND pdp11-cpp -MD ${CMAKE_SOURCE_DIR}/a.c -o a.i COMMAND echo >> ../log)
+        add_custom_target(all_text ALL DEPENDS a.i)\n";
+    for generator in ["Ninja", "Unix Makefiles"] {
+        for (name, header) in FOR_EVERY_READER {
+            let sandbox = including(name, header);
+            sandbox.write("CMakeLists.txt", project);
+            let build = format!("test -d b || cmake -B b -G '{generator}' >&2; cmake --build b");
+            assert_rebuilds_only_for(&sandbox, header, &build);
+        }
+    }
+}
+
+#[test]
+fn with_m_every_operand_is_a_source_and_the_other_flags_apply() {
+    let sandbox = Sandbox::with(&[("a.c", "#include \"h.h\"\n"), ("b.s", ""), ("h.h", "")]);
+    let all = "a.o: a.c\na.o: ./h.h\nb.o: b.s\n";
+    for (script, expected) in [
+        ("pdp11-cpp -M a.c b.s", all),
+        (
+            "pdp11-cpp -M a.c b.s -o x; echo; cat x",
+            &format!("\n{all}"),
+        ),
+        (
+            "pdp11-cpp -M a.c b.s -MF y; echo; cat y",
+            &format!("\n{all}"),
+        ),
+        ("pdp11-cpp -M -MD b.s; echo; cat b.d", "\nb.o: b.s\n"),
+        (
+            "pdp11-cpp -M -MP -MT '$(t)' a.c",
+            "$(t): a.c\n$(t): ./h.h\nh.h:\n",
+        ),
+        ("pdp11-cpp -M -MQ '$t' -MF - b.s", "$$t: b.s\n"),
+    ] {
+        assert_eq!(sandbox.sh(script).ok(), expected, "{script}");
+    }
+    let failed = sandbox.sh("pdp11-cpp -M absent.c b.s").ends(8, "absent.c");
+    assert_eq!(failed.stdout, "b.o: b.s\n");
+    sandbox
+        .sh("pdp11-cpp -M absent.c b.s -o x")
+        .ends(8, "absent.c");
+    assert_eq!(sandbox.read("x"), all);
 }

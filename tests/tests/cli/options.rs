@@ -26,7 +26,7 @@ fn a_flag_beats_a_variable_and_an_empty_variable_is_unset() {
     assert_eq!(last_dir("PDP11_UNIVERSE= pdp11-cpp"), "<bsd29>\n");
     assert_eq!(last_dir("PDP11_UNIVERSE=2.11bsd pdp11-cpp"), "<bsd211>\n");
     assert_eq!(
-        last_dir("PDP11_UNIVERSE=nonsense pdp11-cpp --universe 2bsd"),
+        last_dir("PDP11_UNIVERSE=nonsense pdp11-cpp --universe v7"),
         "<v7>\n"
     );
     assert_eq!(
@@ -105,4 +105,58 @@ fn macros_are_dumped_as_they_would_be_written() {
             .ok(),
         expected
     );
+}
+
+#[test]
+fn flags_that_ask_for_a_traditional_preprocessor_change_nothing() {
+    let sandbox = Sandbox::with(&[("a.c", "x/**/y unix\n")]);
+    for flag in ["-t", "-traditional", "-traditional-cpp", "--traditional"] {
+        assert_eq!(
+            sandbox.sh(&format!("pdp11-cpp -P {flag} a.c")).ok(),
+            "xy 1\n"
+        );
+    }
+}
+
+#[test]
+fn an_unknown_flag_is_named_whole() {
+    let sandbox = Sandbox::with(&[("a.c", "")]);
+    for flag in [
+        "-pedantic",
+        "-fPIC",
+        "-trigraphs",
+        "-Wextra",
+        "-MX",
+        "-imacros",
+        "-Z",
+        "--odd",
+    ] {
+        let ran = sandbox.sh(&format!("pdp11-cpp -MD -DA a.c {flag} -P -zzz"));
+        ran.ends(2, &format!("unexpected argument '{flag}'"));
+    }
+}
+
+#[test]
+fn completions_offer_the_names_and_the_flags_with_one_dash() {
+    let sandbox = Sandbox::with(&[]);
+    let complete = |before: &str, word: &str| {
+        let script = format!(
+            "pdp11-cpp --generate bash > c; bash -c '. ./c; COMP_WORDS=(pdp11-cpp {before} {word}); \
+             COMP_CWORD=2; $(complete -p pdp11-cpp | grep -o \"_pdp11[^ ]*\") pdp11-cpp {word} {before}; echo ${{COMPREPLY[*]}}'"
+        );
+        sandbox.sh(&script).ok()
+    };
+    assert_eq!(complete("--universe", "bsd21"), "bsd210 bsd211\n");
+    assert_eq!(complete("--dialect", "v"), "v7\n");
+    assert_eq!(complete("a.c", "-MD"), "-MD\n");
+    for (shell, phrases) in [
+        ("zsh", ["'-MD[", "-MF+[", "ultrix31"]),
+        ("fish", ["-o MD ", "-o MF ", "ultrix31"]),
+    ] {
+        let text = sandbox.sh(&format!("pdp11-cpp --generate {shell}")).ok();
+        assert!(
+            phrases.iter().all(|phrase| text.contains(phrase)) && !text.contains("stand-in"),
+            "{text}"
+        );
+    }
 }

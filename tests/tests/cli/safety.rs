@@ -48,7 +48,7 @@ fn an_output_that_is_read_is_refused() {
     for link in ["ln", "ln -s"] {
         let script =
             format!("{link} v.c link; pdp11-cpp v.c link; status=$?; rm link; exit $status");
-        assert_refused(&script, 2, "which is also an input");
+        assert_refused(&script, 2, "refusing to overwrite link");
     }
 }
 
@@ -129,4 +129,81 @@ fn an_output_keeps_its_kind_and_its_permissions() {
     let expected =
         "b\n640 regular file\n604 regular file\n777 symbolic link\n640 fifo\na\nfirst\nb\n";
     assert_eq!(Sandbox::with(FILES).sh(script).ok(), expected);
+}
+
+#[test]
+fn a_second_operand_survives_whatever_kind_of_source_it_is() {
+    for [first, second] in [
+        ["x.h", "x.s"],
+        ["A.Y", "B.Y"],
+        ["X.C", "X.S"],
+        ["x.y", "x.s"],
+        ["a.c", "B.L"],
+        ["a.c", "b.f"],
+        ["a.c", "a.c~"],
+        ["a.c", "a.c.orig"],
+        ["a.odd", "b.odd"],
+    ] {
+        let sandbox = Sandbox::with(&[(first, "in\n"), (second, "precious\n")]);
+        for command in [
+            format!("pdp11-cpp {first} {second}"),
+            format!("ln -s {second} link; pdp11-cpp {first} link"),
+        ] {
+            sandbox.sh(&command).ends(2, "looks like a source file");
+        }
+        sandbox.sh(&format!("pdp11-cpp -M {first} {second}")).ok();
+        assert_eq!(sandbox.read(second), "precious\n");
+    }
+}
+
+#[test]
+fn a_second_operand_that_makefiles_write_is_replaced() {
+    for [first, second] in [
+        ["x.c", "x.s"],
+        ["x.S", "x.s"],
+        ["x.c", "x.c.i"],
+        ["in", "out"],
+    ] {
+        let sandbox = Sandbox::with(&[(first, "new\n"), (second, "old\n")]);
+        sandbox.sh(&format!("pdp11-cpp -P {first} {second}")).ok();
+        assert_eq!(sandbox.read(second), "new\n");
+    }
+}
+
+#[test]
+fn two_outputs_that_are_one_file_are_refused() {
+    for outputs in [
+        "-o new.i -MF inc/../new.i",
+        "-o new.i -MF $PWD/new.i",
+        "-o good.i -MF inc/../good.i",
+        "-MF good.i >> good.i",
+        "-o good.i -MF - >> good.i",
+    ] {
+        assert_refused(&format!("pdp11-cpp a.c {outputs}"), 2, "written twice");
+    }
+    let script =
+        "pdp11-cpp a.c -o /dev/null -MF /dev/null && pdp11-cpp -P a.c -MF - > both && cat both";
+    assert_eq!(Sandbox::with(FILES).sh(script).ok(), "a\na.o: a.c\n");
+}
+
+#[test]
+fn a_header_is_unchanged_by_a_stream_even_if_much_text_comes_before_it() {
+    let source = "text\n".repeat(100_000) + "#include \"h.h\"\n";
+    for header in ["int h;\n", ""] {
+        for output in [
+            ">> h.h",
+            "1<> h.h",
+            "-o /dev/stdout >> h.h",
+            "-o /dev/fd/3 3>> h.h",
+            "-o /dev/null -MF - >> h.h",
+            "-M >> h.h",
+            "-M -MF h.h",
+            "-dM >> h.h",
+        ] {
+            let sandbox = Sandbox::with(&[("m.c", &source), ("h.h", header)]);
+            let ran = sandbox.sh(&format!("pdp11-cpp m.c {output}"));
+            ran.ends(2, "which is also an input");
+            assert_eq!(sandbox.read("h.h"), header, "{output}");
+        }
+    }
 }

@@ -9,7 +9,8 @@ use clap_lex::OsStrExt;
 use pdp11_cpp::internal::cli::{self, DependencyArgs, Generated, PreprocessorArgs};
 
 const USAGE: &str = "pdp11-cpp [OPTIONS] [infile [outfile]]
-       pdp11-cpp [OPTIONS] --out-dir DIR [-j N] file...";
+       pdp11-cpp [OPTIONS] --out-dir DIR [-j N] file...
+       pdp11-cpp [OPTIONS] -M file...";
 
 const EPILOGUE: &str = "The exit status is the number of errors, up to 255. It is 8 if the input \
 can't be read or the output can't be written, and 2 for a usage error.";
@@ -25,7 +26,7 @@ can't be read or the output can't be written, and 2 for a usage error.";
 )]
 #[command(override_usage = USAGE, after_help = EPILOGUE)]
 pub struct Arguments {
-    /// The input and the output, or with --out-dir the inputs; `-` is ignored
+    /// The input and the output, or with --out-dir or -M the inputs; `-` is ignored
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub operands: Vec<PathBuf>,
 
@@ -48,7 +49,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
     #[arg(conflicts_with_all = ["output", "depfile", "target", "quoted_target"])]
     pub out_dir: Option<PathBuf>,
-    /// Use N threads with --out-dir [default: one for each core]
+    /// Use N threads with --out-dir or -M [default: one for each core]
     #[arg(short, long, value_name = "N", help_heading = "Output")]
     pub jobs: Option<NonZeroUsize>,
     /// Wrap each expansion in comments that give the macro and its call's span

@@ -3,6 +3,7 @@
 mod arguments;
 mod information;
 mod resolve;
+mod second_operand;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -11,6 +12,7 @@ use pdp11_cpp::Error;
 use pdp11_cpp::internal::cli::{Console, Progress, USAGE_ERROR, Usage};
 
 use arguments::Arguments;
+use resolve::Work;
 
 fn main() -> ExitCode {
     let mut console = Console::new("pdp11-cpp");
@@ -29,9 +31,16 @@ fn run(arguments: &Arguments, console: &mut Console) -> Result<u8, Usage> {
             Err(cause) => console.failure(&Error::Write { path: None, cause }),
         });
     }
-    let batch = resolve::batch(arguments)?;
-    let progress = Progress::new(batch.jobs.len());
-    let results = batch.run_with_progress(&options, &|finished| progress.update(finished));
-    progress.erase();
-    Ok(console.conclude(&results.unwrap_or_else(|error| vec![Err(error)])))
+    let results = match resolve::work(arguments)? {
+        Work::List { sources, output } => {
+            (arguments.dependencies).list(&options, &sources, output, arguments.jobs)
+        }
+        Work::Batch(batch) => {
+            let progress = Progress::new(batch.jobs.len());
+            let results = batch.run_with_progress(&options, &|finished| progress.update(finished));
+            progress.erase();
+            results.unwrap_or_else(|error| vec![Err(error)])
+        }
+    };
+    Ok(console.conclude(&results))
 }
