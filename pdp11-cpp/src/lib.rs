@@ -67,13 +67,14 @@ pub use universe::Universe;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::destination::{Destination, Staged};
+    pub use crate::batch::files_read;
     pub use crate::batch::pool::map as parallel_map;
     pub use crate::batch::repeats::Repeats;
     pub use crate::bytes::{printable, printable_path};
     pub use crate::identity::{FileIdentity, OutputIdentity};
     pub use crate::make::depfile_text;
     pub use crate::prefix::{compiler_tree, has_pdp11_headers, toolchain_prefix};
-    pub use crate::search_path::{deciding_paths, toolchain_include_dir};
+    pub use crate::search_path::{deciding_paths, toolchain_include_dir, uses_builtin_headers};
 
     /// What `pdp11-cpp` and `cargo pdp11` have in common.
     #[cfg(feature = "cli")]

@@ -94,6 +94,11 @@ pub fn toolchain_include_dir(options: &Options, prefix: &Path) -> Option<PathBuf
     toolchain_headers(options, prefix).0
 }
 
+/// Whether the search ends with built-in headers, which no C library matches.
+pub fn uses_builtin_headers(options: &Options) -> bool {
+    SearchPath::new(options).builtin.is_some()
+}
+
 /// The paths at which a new file would change which system headers are used.
 pub fn deciding_paths(options: &Options) -> Vec<PathBuf> {
     let mut search = SearchPath::new(options);

@@ -71,6 +71,13 @@ impl Destination {
         })
     }
 
+    /// Makes the file one that can be run. This comes before anything is written.
+    pub fn set_executable(&mut self) {
+        if let Content::File(replacement) = &mut self.content {
+            replacement.is_executable = true;
+        }
+    }
+
     /// Where the content goes.
     pub fn writer(&mut self) -> &mut dyn Write {
         match &mut self.content {

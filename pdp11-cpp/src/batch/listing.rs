@@ -42,7 +42,7 @@ pub(crate) fn write(
         let sources = sources
             .iter()
             .filter_map(|source| FileIdentity::of_path(&options.on_disk(source)));
-        (session.headers.identities().chain(sources)).any(|read| read == *file)
+        (super::files_read(&session).chain(sources)).any(|read| read == *file)
     };
     let written = Site::of(output).and_then(|site| {
         if site.identity.as_ref().is_some_and(was_read) {

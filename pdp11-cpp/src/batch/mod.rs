@@ -112,7 +112,7 @@ impl Batch {
             outcome
         });
 
-        let read = self.files_read(&session, &outcomes);
+        let read = self.inputs(&session, &outcomes);
         for outcome in &mut outcomes {
             outcome.release_streams(|file| read.contains(file));
         }
@@ -131,11 +131,11 @@ impl Batch {
     }
 
     /// The files that any job read, if there is an output that could be one of them.
-    fn files_read(&self, session: &Session, outcomes: &[Outcome]) -> FxHashSet<FileIdentity> {
+    fn inputs(&self, session: &Session, outcomes: &[Outcome]) -> FxHashSet<FileIdentity> {
         let mut read = FxHashSet::default();
         let mut outputs = outcomes.iter().flat_map(|outcome| &outcome.outputs);
         if outputs.any(|output| output.replaces.is_some()) {
-            read.extend(session.headers.identities());
+            read.extend(files_read(session));
             for (job, outcome) in self.jobs.iter().zip(outcomes) {
                 let report = outcome.report.as_ref().ok();
                 let known = report.and_then(|report| report.identity.clone());
@@ -158,4 +158,9 @@ impl Batch {
         }
         Ok(claims.missing_directories())
     }
+}
+
+/// Every header on disk that a session's runs have read.
+pub fn files_read(session: &Session) -> impl Iterator<Item = FileIdentity> {
+    session.headers.identities()
 }

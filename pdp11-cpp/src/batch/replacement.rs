@@ -3,7 +3,7 @@
 //! Most outputs are small. Such a one is gathered in memory and written with one call, or not at
 //! all if the file has that content already.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,7 @@ const GATHERED: usize = 256 << 10;
 pub(super) struct Replacement {
     target: PathBuf,
     old: Option<Box<Metadata>>,
+    pub is_executable: bool,
     gathered: Vec<u8>,
     temporary: Option<NamedTempFile>,
 }
@@ -34,6 +35,7 @@ impl Replacement {
         Self {
             target,
             old,
+            is_executable: false,
             gathered,
             temporary,
         }
@@ -50,6 +52,12 @@ impl Replacement {
                 if let Some(old) = &self.old {
                     temporary.as_file().set_permissions(old.permissions())?;
                 }
+                if self.is_executable {
+                    let permissions = temporary.as_file().metadata()?.permissions();
+                    temporary
+                        .as_file()
+                        .set_permissions(executable(permissions))?;
+                }
                 temporary.as_file_mut().write_all(&self.gathered)?;
                 temporary
             }
@@ -59,7 +67,11 @@ impl Replacement {
 
     fn is_unchanged(&self) -> bool {
         let size = self.gathered.len();
-        let old = self.old.as_ref().filter(|_| self.temporary.is_none());
+        let old = self.old.as_ref().filter(|old| {
+            let has_mode =
+                !self.is_executable || executable(old.permissions()) == old.permissions();
+            self.temporary.is_none() && has_mode
+        });
         old.is_some_and(|old| old.len() == size as u64 && can_touch(old)) && {
             let mut content = vec![0; size];
             let read = File::open(&self.target).and_then(|mut file| file.read_exact(&mut content));
@@ -93,15 +105,25 @@ impl Write for Replacement {
 
 impl Ready {
     pub fn commit(self, keep_unchanged: bool) -> io::Result<()> {
-        let is_same =
-            |new| fs::read(&self.target).is_ok_and(|old| fs::read(new).is_ok_and(|new| old == new));
+        let state = |path: &Path| Some((path.metadata().ok()?.permissions(), fs::read(path).ok()?));
+        let is_same = |new: &Path| state(&self.target).is_some_and(|old| state(new) == Some(old));
         match self.temporary {
             None if keep_unchanged => Ok(()),
             None => touch(&self.target),
-            Some(temporary) if keep_unchanged && is_same(temporary.to_path_buf()) => Ok(()),
+            Some(temporary) if keep_unchanged && is_same(&temporary) => Ok(()),
             Some(temporary) => Ok(temporary.persist(&self.target)?),
         }
     }
+}
+
+/// Whoever may read the file may run it.
+fn executable(permissions: Permissions) -> Permissions {
+    #[cfg(unix)]
+    let permissions = {
+        use std::os::unix::fs::PermissionsExt;
+        Permissions::from_mode(permissions.mode() | (permissions.mode() & 0o444) >> 2)
+    };
+    permissions
 }
 
 /// A file with other hard links is replaced instead, so that their time stays as it is.

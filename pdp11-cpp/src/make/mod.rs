@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::{Error, Options, Report, bytes};
-use spelling::{Side, unambiguous, unfit, word};
+use spelling::{
+    Side, is_for_make_alone, is_ninjas_or_cmakes, target_word, unambiguous, unfit, word,
+};
 
 /// A depfile to write beside the text, as gcc's `-MD` does.
 #[derive(Clone, Debug, Default)]
@@ -91,10 +93,10 @@ fn distinct(options: &Options, mut files: Vec<&Path>) -> Vec<PathBuf> {
 
 fn targets(depfile: &Depfile, options: &Options, default: &Path) -> Result<Vec<u8>, Error> {
     if depfile.targets.is_empty() {
-        return word(options, default, Side::Target);
+        return target_word(options, default);
     }
     let words = depfile.targets.iter().map(|target| match target {
-        Target::Path(path) => word(options, path, Side::Target),
+        Target::Path(path) => target_word(options, path),
         Target::Verbatim(text) if text.contains(&b'\n') => Err(unfit(&bytes::to_path(text))),
         Target::Verbatim(text) => Ok(text.clone()),
     });
@@ -130,8 +132,12 @@ fn empty_rules(
     if depfile.phony_headers {
         let source = unambiguous(options, source);
         for header in files.iter().filter(|path| **path != source) {
-            text.extend(word(options, header, Side::Target)?);
-            text.extend(b":\n");
+            let word = word(options, header, Side::Target)?;
+            // Ninja and CMake would take such a word for another output, and need no empty rules.
+            if !(is_for_make_alone(&word) && is_ninjas_or_cmakes(options)) {
+                text.extend(word);
+                text.extend(b":\n");
+            }
         }
     }
     Ok(text)

@@ -104,6 +104,27 @@ pub(super) fn word(options: &Options, path: &Path, side: Side) -> Result<Vec<u8>
     Ok(text)
 }
 
+/// The output as its rule's target. No spelling of `=` or `%` there suits every reader.
+pub(super) fn target_word(options: &Options, path: &Path) -> Result<Vec<u8>, Error> {
+    let for_make = word(options, path, Side::Target)?;
+    if is_for_make_alone(&for_make) && is_ninjas_or_cmakes(options) {
+        return word(options, path, Side::Prerequisite);
+    }
+    Ok(for_make)
+}
+
+pub(super) fn is_for_make_alone(target: &[u8]) -> bool {
+    target.contains(&b'=') || target.contains(&b'%')
+}
+
+/// Whether the working directory is a build directory of Ninja or CMake, so that they read the
+/// depfile and make doesn't.
+pub(super) fn is_ninjas_or_cmakes(options: &Options) -> bool {
+    let has = |name| options.on_disk(Path::new(name)).exists();
+    has("CMakeFiles")
+        || has("build.ninja") && !["Makefile", "makefile", "GNUmakefile"].into_iter().any(has)
+}
+
 /// Respells a path that starts as a home directory, a keyword, an assignment or a special target.
 fn with_harmless_start(options: &Options, path: &Path, side: Side) -> Result<PathBuf, Error> {
     let plain = bytes::from_path(path.strip_prefix(".").unwrap_or(path));

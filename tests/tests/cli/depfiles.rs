@@ -190,3 +190,25 @@ fn with_m_every_operand_is_a_source_and_the_other_flags_apply() {
         .ends(8, "absent.c");
     assert_eq!(sandbox.read("x"), all);
 }
+
+#[test]
+fn a_project_in_a_folder_with_an_equals_sign_rebuilds_only_when_it_should() {
+    if lacks("cmake") || lacks("ninja") || lacks("make") {
+        return;
+    }
+    let project = "cmake_minimum_required(VERSION 3.20)\nproject(x NONE)
+        add_custom_command(OUTPUT a.i DEPFILE a.d COMMAND echo >> ../../log
+            COMMAND pdp11-cpp -MD -MP ${CMAKE_SOURCE_DIR}/a.c -o ${CMAKE_BINARY_DIR}/a.i)
+        add_custom_target(all_text ALL DEPENDS a.i)\n";
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let sandbox = Sandbox::with(&[
+            ("os=v7/CMakeLists.txt", project),
+            ("os=v7/a.c", "#include \"k.h\"\n"),
+            ("os=v7/k.h", ""),
+        ]);
+        let build = format!(
+            "test -d os=v7/b || cmake -S os=v7 -B os=v7/b -G '{generator}' >&2; cmake --build os=v7/b"
+        );
+        assert_rebuilds_only_for(&sandbox, "os=v7/k.h", &build);
+    }
+}
