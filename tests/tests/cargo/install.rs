@@ -1,14 +1,25 @@
 //! `cargo xtask install`.
 
-use pdp11_cpp_tests::{Ran, Sandbox, installed_binary, xtask_binary};
+mod interruption;
+mod ownership;
+mod toolchain;
+mod upgrade;
+
+use pdp11_cpp_tests::{Ran, Sandbox, binary, installed_binary, xtask_binary};
 use xtask::golden;
 
 const HELLO: (&str, &str) = ("hello.c", "#include <stdio.h>\n");
 
-fn install(sandbox: &Sandbox, before: &str, arguments: &str) -> Ran {
-    let (xtask, binary) = (xtask_binary(), installed_binary());
+/// Runs a script that stops at its first failure. In it, `stage OPTION...` installs the unoptimised
+/// binary, and `listing DIR` prints each path below a directory with its checksum or its target.
+fn script(sandbox: &Sandbox, text: &str) -> Ran {
+    let (xtask, binary) = (xtask_binary(), binary());
     sandbox.sh(&format!(
-        "{before} '{xtask}' install --binary '{binary}' {arguments}"
+        r#"set -e; XTASK='{xtask}'
+        ln -sf '{binary}' lone-cpp
+        stage() {{ "$XTASK" install --binary ./lone-cpp "$@" >/dev/null; }}
+        listing() (cd "$1"; {{ find . -printf '%p %y %l\n'; find . -type f -exec cksum {{}} +; }} | sort)
+        {text}"#
     ))
 }
 
@@ -27,7 +38,12 @@ fn stdio_of(sandbox: &Sandbox, command: &str) -> String {
 #[test]
 fn the_tree_finds_its_headers_wherever_it_is_and_however_it_is_run() {
     let sandbox = Sandbox::with(&[HELLO]);
-    install(&sandbox, "DESTDIR=stage", "--prefix /opt/pdp11").ok();
+    let (xtask, binary) = (xtask_binary(), installed_binary());
+    sandbox
+        .sh(&format!(
+            "DESTDIR=stage '{xtask}' install --binary '{binary}' --prefix /opt/pdp11"
+        ))
+        .ok();
     sandbox
         .sh("mv stage/opt/pdp11 moved && mkdir links && ln -s ../moved/bin/pdp11-cpp links/cpp")
         .ok();
@@ -82,21 +98,20 @@ fn an_import_follows_links_and_outlasts_later_installs_as_do_the_users_files() {
         ("tree/sys/h/param.h", "param\n"),
     ]);
     sandbox.sh("cd tree/include; ln -s ../sys/h sys; ln -s nowhere gone.h; ln -s . loop; ln -s self self").ok();
-    install(&sandbox, "", "--prefix p").ok();
+    script(&sandbox, "stage --prefix p").ok();
     sandbox.write("p/include/v7/mine.h", "mine\n");
     sandbox.write("p/include/v7/ar.h", "edited\n");
     sandbox.write("p/bin/pdp11-cc", "another tool\n");
     sandbox.sh("rm p/include/v7/pwd.h").ok();
 
-    install(
+    script(
         &sandbox,
-        "",
-        "--prefix p --headers 2.11=tree/include --headers v6=tree/include",
+        "stage --prefix p --headers 2.11=tree/include --headers v6=tree/include",
     )
     .ends(0, "dangling link tree/include/gone.h -> nowhere")
     .ends(0, "looping link tree/include/loop -> .")
     .ends(0, "v7/ar.h, which is yours");
-    install(&sandbox, "", "--prefix p").ok();
+    script(&sandbox, "stage --prefix p").ok();
     for universe in ["bsd211", "v6"] {
         let listing = sandbox
             .sh(&format!("cd p/include/{universe}; grep -r '' . | sort"))
@@ -115,14 +130,14 @@ fn an_import_follows_links_and_outlasts_later_installs_as_do_the_users_files() {
 #[test]
 fn a_failed_install_leaves_the_old_tree() {
     let sandbox = Sandbox::with(&[HELLO, ("vintage/stdio.h", "vintage\n")]);
-    install(&sandbox, "", "--prefix p").ok();
-    // A file in the way of a directory, which is met only after the headers are in place.
+    script(&sandbox, "stage --prefix p").ok();
+    // A file is in the way of a directory.
     sandbox
         .sh("rm -r p/share/zsh; touch p/share/zsh; cp -r p before; mkdir empty")
         .ok();
-    install(&sandbox, "", "--prefix p --headers bsd29=vintage").ends(1, "can't install");
-    install(&sandbox, "", "--prefix p --headers bsd29=empty").ends(1, "has no headers");
-    install(&sandbox, "", "--prefix p --headers bsd29=absent").ends(2, "not a directory");
+    script(&sandbox, "stage --prefix p --headers bsd29=vintage").ends(1, "can't install");
+    script(&sandbox, "stage --prefix p --headers bsd29=empty").ends(1, "has no headers");
+    script(&sandbox, "stage --prefix p --headers bsd29=absent").ends(2, "not a directory");
     sandbox.sh("diff -r before p").ok();
     assert_eq!(
         stdio_of(&sandbox, "p/bin/pdp11-cpp"),

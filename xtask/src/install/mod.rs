@@ -1,44 +1,56 @@
 //! `cargo xtask install`: a toolchain tree that can be moved anywhere.
 //!
-//! Everything is first staged in a temporary directory inside the prefix, and then renamed into
-//! place, so a failure leaves the old tree as it was.
+//! An install reads the prefix and its `record`, and then `programs`, `toolchain` and `headers` say
+//! what belongs there. `tree` lets them change only what an install wrote, `plan` collects those
+//! changes, and `transaction` makes them all or none.
 
+mod disk;
 mod headers;
+mod layout;
+mod migrate;
+mod plan;
+mod programs;
+mod record;
+mod source;
+mod toolchain;
 mod transaction;
+mod tree;
 
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use pdp11_cpp::Universe;
 
 use crate::project::{self, Flavour};
-use transaction::Transaction;
+use headers::Folder;
+use layout::Layout;
+use plan::Plan;
+use programs::Program;
+use source::Imports;
+use toolchain::Toolchain;
+use tree::Tree;
 
-const GENERATED: [(&str, &str); 4] = [
-    ("man", "share/man/man1/pdp11-cpp.1"),
-    ("bash", "share/bash-completion/completions/pdp11-cpp"),
-    ("zsh", "share/zsh/site-functions/_pdp11-cpp"),
-    ("fish", "share/fish/vendor_completions.d/pdp11-cpp.fish"),
-];
-
-/// Install the binary, the headers, the man page and completions; DESTDIR is honoured
+/// Install the programs, the headers, man pages and completions; DESTDIR is honoured
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Where bin, include and share go
     #[arg(long, value_name = "DIR")]
     prefix: Utf8PathBuf,
+    /// Copy this PDP-11 toolchain's passes, libraries and headers into the tree
+    #[arg(long, value_name = "DIR")]
+    toolchain: Option<Utf8PathBuf>,
     /// Import a real /usr/include in place of a universe's built-in headers; repeatable
     #[arg(long, value_name = "UNIVERSE=DIR", value_parser = import)]
     headers: Vec<(Universe, Utf8PathBuf)>,
-    /// Install this binary, and not a fresh build
+    /// Install this pdp11-cpp, and not a fresh build
     #[arg(long, value_name = "EXE")]
     binary: Option<String>,
 }
 
 fn import(text: &str) -> Result<(Universe, Utf8PathBuf)> {
     let (universe, directory) = text.split_once('=').context("give UNIVERSE=DIR")?;
-    anyhow::ensure!(
+    ensure!(
         Utf8Path::new(directory).is_dir(),
         "{directory} is not a directory"
     );
@@ -47,32 +59,94 @@ fn import(text: &str) -> Result<(Universe, Utf8PathBuf)> {
 
 /// Runs the command.
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let binary = project::named_or_built(arguments.binary.as_deref(), Flavour::Installed)?;
+    let toolchain = arguments
+        .toolchain
+        .as_deref()
+        .map(Toolchain::read)
+        .transpose()?;
+    let programs = programs(arguments)?;
     let prefix = under_destdir(&arguments.prefix)?;
-    let mut transaction = Transaction::begin(&prefix)?;
+    fs::create_dir_all(&prefix).with_context(|| format!("can't make {prefix}"))?;
+    let real_prefix = prefix.canonicalize_utf8()?;
+    install(
+        &real_prefix,
+        &programs,
+        toolchain.as_ref(),
+        &arguments.headers,
+    )?;
+    for program in programs {
+        println!("installed {}", prefix.join("bin").join(program.file_name()));
+    }
+    Ok(())
+}
 
-    let mut before = pdp11_cpp::Options::default();
-    before.system_headers = pdp11_cpp::SystemHeaders::Toolchain(prefix.clone().into());
-    let flat = prefix.join("include");
-    if before.search_dirs()[0] == flat && flat.join("stdio.h").exists() {
+fn programs(arguments: &Arguments) -> Result<Vec<Program>> {
+    let binary = project::named_or_built(arguments.binary.as_deref(), Flavour::Installed)?;
+    Ok(vec![Program {
+        name: "pdp11-cpp",
+        binary,
+    }])
+}
+
+fn install(
+    prefix: &Utf8Path,
+    programs: &[Program],
+    toolchain: Option<&Toolchain>,
+    headers: &[(Universe, Utf8PathBuf)],
+) -> Result<()> {
+    let _lock = transaction::begin(prefix)?;
+    let named_imports = read_imports(prefix, headers)?;
+    let layout = Layout::of(prefix)?;
+    if let Some(other) = layout.outside_tree() {
         eprintln!(
-            "warning: {flat}/<universe> now comes before the headers in {flat}; import those with --headers to go on using them"
+            "warning: the compiler in {prefix}/bin belongs to {other}, whose driver keeps its own preprocessor; to change that, give --prefix {other}"
         );
     }
-    headers::stage(&mut transaction, &arguments.headers)?;
-    for (what, path) in GENERATED {
-        let shell = xshell::Shell::new()?;
-        let text = xshell::cmd!(shell, "{binary} --generate {what}")
-            .output()?
-            .stdout;
-        fs::write(transaction.stage(path)?, text)?;
+    if let Some(inner) = layout.inner_tree().map(|inner| prefix.join(inner))
+        && inner.join(record::PATH).exists()
+    {
+        // The inner tree was once the prefix of an install, whose sets would hide its headers.
+        install(&inner, programs, None, &[])?;
     }
-    let name = format!("bin/pdp11-cpp{}", std::env::consts::EXE_SUFFIX);
-    fs::copy(&binary, transaction.stage(&name)?).with_context(|| format!("can't copy {binary}"))?;
 
-    transaction.commit()?;
-    println!("installed {}", prefix.join(name));
-    Ok(())
+    let mut plan = Plan::new(prefix);
+    let (record, mut imports) = migrate::read_record(&mut plan)?;
+    let mut tree = Tree::new(plan, record);
+    let flat = match toolchain {
+        Some(toolchain) => {
+            toolchain.install(&mut tree)?;
+            imports.extend(toolchain.imports.clone());
+            Some(toolchain.headers.clone())
+        }
+        None => layout.flat_headers()?,
+    };
+    imports.extend(named_imports);
+    for &universe in Universe::ALL {
+        let folder = Folder::read(&tree, universe)?;
+        match imports.remove(&universe) {
+            Some(files) => folder.import(&mut tree, files)?,
+            None => folder.refresh(&mut tree, flat.as_ref())?,
+        }
+        layout.link_headers(&mut tree, universe)?;
+    }
+    for program in programs {
+        program.install(&mut tree, &layout)?;
+    }
+    tree.commit()
+}
+
+fn read_imports(prefix: &Utf8Path, headers: &[(Universe, Utf8PathBuf)]) -> Result<Imports> {
+    let mut imports = Imports::new();
+    for (universe, directory) in headers {
+        let files = if directory.canonicalize_utf8()? == prefix.join("include") {
+            source::read_flat(directory)?
+        } else {
+            source::read_all(directory)?
+        };
+        ensure!(!files.is_empty(), "{directory} has no headers");
+        imports.insert(*universe, files);
+    }
+    Ok(imports)
 }
 
 fn under_destdir(prefix: &Utf8Path) -> Result<Utf8PathBuf> {
