@@ -25,6 +25,9 @@ pub enum Error {
         /// What it holds, and what it could.
         cause: UnknownName,
     },
+    /// Some code can't be made to act on the host as it does on the PDP-11. Each message starts
+    /// with a place.
+    NotForHost(Vec<String>),
     /// There is neither `OUT_DIR` nor a call of [`out_dir`](crate::Build::out_dir).
     NoOutDir,
     /// [`Toolchain::find`](crate::Toolchain::find) found none.
@@ -47,6 +50,13 @@ impl fmt::Display for Error {
             }
             Self::Collision(error) => write!(f, "{error}"),
             Self::Variable { name, cause } => write!(f, "{name}: {cause}"),
+            Self::NotForHost(messages) => {
+                write!(
+                    f,
+                    "this code can't be built for the host\n{}",
+                    messages.join("\n")
+                )
+            }
             Self::NoOutDir => {
                 f.write_str("OUT_DIR is not set; outside a build script, call Build::out_dir")
             }

@@ -23,6 +23,14 @@ impl Build {
 
     /// As [`preprocess`](Self::preprocess), but gives the error.
     pub fn try_preprocess(&self) -> Result<Vec<PathBuf>, Error> {
+        let (outputs, _) = self.preprocess_with_reports()?;
+        Ok(outputs.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// Each output with its report, and the options that the settings came to.
+    pub(crate) fn preprocess_with_reports(
+        &self,
+    ) -> Result<(Vec<(PathBuf, Report)>, Options), Error> {
         let mut run = Run::new(self)?;
         let out_dir = self.out_dir.as_ref().or(run.cargo.out_dir.as_ref());
         let out_dir = run.layout.root.join(out_dir.ok_or(Error::NoOutDir)?);
@@ -34,12 +42,9 @@ impl Build {
         batch.keep_unchanged = true;
         batch.threads = variable("NUM_JOBS").and_then(|jobs| jobs.to_str()?.parse().ok());
         let results = batch.run(&run.options).map_err(Error::Collision)?;
-        run.conclude(results, Some(&out_dir))?;
-        Ok(batch
-            .jobs
-            .into_iter()
-            .filter_map(|job| job.output)
-            .collect())
+        let reports = run.conclude(results, Some(&out_dir))?;
+        let outputs = batch.jobs.into_iter().filter_map(|job| job.output);
+        Ok((outputs.zip(reports).collect(), run.options))
     }
 
     /// Gives the preprocessed text of the sources, one after another, and writes no output. On
@@ -100,7 +105,8 @@ impl<'b> Run<'b> {
         &mut self,
         results: Vec<Result<Report, pdp11_cpp::Error>>,
         out_dir: Option<&Path>,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<Report>, Error> {
+        let mut reports = Vec::new();
         if self.cargo.listens {
             self.watch(results.iter().flatten(), out_dir);
         }
@@ -114,6 +120,7 @@ impl<'b> Run<'b> {
                             .diagnostics
                             .iter()
                             .for_each(|warning| self.cargo.warn(&warning.to_string()));
+                        reports.push(report);
                     } else {
                         diagnostics.extend(report.diagnostics);
                     }
@@ -123,7 +130,7 @@ impl<'b> Run<'b> {
             }
         }
         if diagnostics.is_empty() && files.is_empty() {
-            return Ok(());
+            return Ok(reports);
         }
         Err(Error::Sources { diagnostics, files })
     }

@@ -5,11 +5,13 @@
 
 mod clash;
 mod occurrence;
+mod outline;
 mod parser;
 mod scope;
 mod token;
 
 pub(crate) use clash::{Clash, clashes};
 pub(crate) use occurrence::{Entity, Occurrence, Role, compiled, linked};
-pub(crate) use parser::occurrences;
+pub(crate) use outline::{Context, Declarator, Function, Outline};
+pub(crate) use parser::{is_keyword, occurrences, outline};
 pub(crate) use token::{Kind, Token, tokens};

@@ -1,6 +1,9 @@
 //! Follows declarations and blocks. Of expressions it needs only the names and their neighbours.
 
+use std::ops::Range;
+
 use super::occurrence::{Entity, Occurrence, Role};
+use super::outline::{Context, Declarator, Function, Outline};
 use super::scope::Scopes;
 use super::token::{Kind, Token, tokens};
 
@@ -9,16 +12,33 @@ const DEEPEST_STRUCTURE: usize = 100;
 
 /// Every name in preprocessed C, with what it means.
 pub(crate) fn occurrences(text: &[u8]) -> Vec<Occurrence<'_>> {
+    outline(text).occurrences
+}
+
+/// The same, with the tokens and the places of the declarations.
+pub(crate) fn outline(text: &[u8]) -> Outline<'_> {
     let mut parser = Parser {
         tokens: tokens(text).collect(),
         position: 0,
         open_structures: 0,
         scopes: Scopes::default(),
+        specifiers: 0..0,
+        declarators: Vec::new(),
+        functions: Vec::new(),
     };
     while parser.peek(0).is_some() {
         parser.external_definition();
     }
-    parser.scopes.finish()
+    Outline {
+        tokens: parser.tokens,
+        occurrences: parser.scopes.finish(),
+        declarators: parser.declarators,
+        functions: parser.functions,
+    }
+}
+
+pub(crate) fn is_keyword(name: &[u8]) -> bool {
+    keyword(name).is_some()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,20 +73,15 @@ fn keyword(name: &[u8]) -> Option<Keyword> {
     })
 }
 
-/// Where a declaration stands.
-#[derive(Clone, Copy, PartialEq)]
-enum Context {
-    File,
-    Parameters,
-    Block,
-    Structure,
-}
-
 struct Parser<'t> {
     tokens: Vec<Token<'t>>,
     position: usize,
     open_structures: usize,
     scopes: Scopes<'t>,
+    /// The specifiers that were read last.
+    specifiers: Range<usize>,
+    declarators: Vec<Declarator>,
+    functions: Vec<Function>,
 }
 
 impl<'t> Parser<'t> {
@@ -92,18 +107,27 @@ impl<'t> Parser<'t> {
 
     fn external_definition(&mut self) {
         let (start, class) = (self.position, self.specifiers().unwrap_or(Class::Plain));
+        let specifiers = start..self.position;
         if let Some(parameters) = self.declarators(class, Context::File) {
-            self.function(&parameters);
+            let declarator = specifiers.end..self.position;
+            let body = self.function(&parameters);
+            self.functions.push(Function {
+                specifiers,
+                declarator,
+                body,
+            });
         }
         self.position = self.position.max(start + 1);
     }
 
-    fn function(&mut self, parameters: &[Token<'t>]) {
+    /// Reads the parameters' declarations and the body, and gives the body's place.
+    fn function(&mut self, parameters: &[Token<'t>]) -> Range<usize> {
         self.scopes.enter();
         for &name in parameters {
             self.scopes.declare(name, Entity::Local, Role::Definition);
         }
         self.declarations(Context::Parameters);
+        let start = self.position;
         let (mut open_blocks, mut awaited_colons) = (0_usize, 0_usize);
         while let Some(token) = self.peek(0) {
             if self.eat(b'{') {
@@ -131,6 +155,7 @@ impl<'t> Parser<'t> {
             }
         }
         self.scopes.leave();
+        start..self.position
     }
 
     fn declarations(&mut self, context: Context) {
@@ -159,6 +184,7 @@ impl<'t> Parser<'t> {
             }
             self.position += 1;
         }
+        self.specifiers = start..self.position;
         (self.position > start).then_some(class)
     }
 
@@ -194,7 +220,9 @@ impl<'t> Parser<'t> {
 
     /// Reads declarators up to a `;`. If one starts a function, it stops and gives the parameters.
     fn declarators(&mut self, class: Class, context: Context) -> Option<Vec<Token<'t>>> {
+        let specifiers = self.specifiers.clone();
         loop {
+            let start = self.position;
             if let Some((name, parameters)) = self.declarator() {
                 let is_function = parameters.is_some();
                 let continues = !matches!(self.byte(0), b',' | b';');
@@ -220,7 +248,14 @@ impl<'t> Parser<'t> {
                 }
             }
             // An initialiser, which in old code has no `=`, or the width of a field.
+            let end = self.position;
             self.expression();
+            self.declarators.push(Declarator {
+                context,
+                specifiers: specifiers.clone(),
+                tokens: start..end,
+                rest: end..self.position,
+            });
             if !self.eat(b',') {
                 self.eat(b';');
                 return None;
