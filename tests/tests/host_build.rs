@@ -1,6 +1,6 @@
 //! `host_build`: guest code gives the PDP-11's answer under gcc and clang, or is refused.
 //!
-//! The expected answers are those of the PDP-11's compiler, under its simulator.
+//! The expected answers for 2.9BSD are those of the PDP-11's compiler, under its simulator.
 #![cfg(unix)]
 
 use std::sync::LazyLock;
@@ -145,7 +145,7 @@ fn old_declarations_mean_what_they_did() {
                 "answer() { int abcdefgh1; abcdefgh2 = 3; return abcdefgh1 + late(); } static late() { return 1; }",
                 "4",
             ),
-            ("main() { return 9; } answer() { return 1; }", "1"),
+            ("main(n, v) char *v; { return 9; } answer() { return 1; }", "1"),
         ],
     );
 }
@@ -187,7 +187,7 @@ fn the_library_acts_as_the_pdp11s_in_every_universe() {
         jmp_buf saved;
         jump(env) jmp_buf env; { longjmp(env, 7); }
         answer() {
-            register n;
+            int register n;
             int i, c;
             char line[20], *p;
             FILE *f;
@@ -228,6 +228,29 @@ fn the_library_acts_as_the_pdp11s_in_every_universe() {
             universe,
             &[(&source, "7 2 42 1 a70000\n255 0 -1 1 ok 16838")],
         );
+    }
+}
+
+#[test]
+fn signals_and_the_status_of_files_are_the_pdp11s() {
+    let source = "#include <sys/types.h>\n#include <sys/stat.h>\n#include <signal.h>
+        int got; struct { struct stat s; int after; } v;
+        catch(number) { got = number; }
+        answer() {
+            int file;
+            v.after = 42;
+            file = creat(\"file\", 0600);
+            write(file, \"abc\", 3);
+            fstat(file, &v.s);
+            printf(\"%D %d \", v.s.st_size, v.after);
+            printf(\"%d \", stat(\".\", &v.s) == 0 && (v.s.st_mode & S_IFMT) == S_IFDIR);
+            signal(SIGBUS, catch);
+            kill(getpid(), SIGBUS);
+            printf(\"%d \", got);
+            return signal(SIGBUS, SIG_IGN) == catch;
+        }";
+    for universe in [Universe::V7, Universe::Bsd29, Universe::Bsd211] {
+        assert_answers(universe, &[(source, "3 42 1 10 1")]);
     }
 }
 
@@ -304,7 +327,7 @@ fn the_rest_is_refused_with_its_true_place_and_its_cause() {
             &["#define tty() gtty(0, 0)\nf() { tty(); }"],
             &["a.c:5:7: error: `gtty`", "expansion of tty"],
         ),
-        (&["f() { signal(2, 1); }"], &["a.c:4:7: error: `signal`"]),
+        (&["f() { sigvec(2, 1); }"], &["a.c:4:7: error: `sigvec`"]),
         (&["write() {}"], &["a.c:4:1: error", "my_write"]),
         (
             &["int counter_a, counter_b;"],

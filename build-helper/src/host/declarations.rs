@@ -22,6 +22,7 @@ pub(super) fn translate(unit: &Unit, draft: &mut Draft, keeps_long_names: bool) 
             // After a `longjmp`, a variable in memory has its last value, as all do on the PDP-11.
             (b"register", next) => {
                 let has_type = is_keyword(next)
+                    || is_keyword(unit.word_before(index, 1))
                     || unit.is_typedef(index + 1)
                     || matches!(next, b"void" | b"signed");
                 draft.replace(index, if has_type { "" } else { "int" });

@@ -8,6 +8,8 @@ use super::unit::Unit;
 pub(super) struct Draft<'s> {
     /// Declarations that go before the file's own text.
     pub prelude: String,
+    /// Definitions that go after it.
+    pub epilogue: String,
     pub words: Vec<Cow<'s, [u8]>>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
@@ -17,6 +19,7 @@ impl<'s> Draft<'s> {
     pub fn new(unit: &Unit<'s>) -> Self {
         Self {
             prelude: String::new(),
+            epilogue: String::new(),
             words: unit.tokens.iter().map(|token| token.text.into()).collect(),
             errors: Vec::new(),
             warnings: Vec::new(),

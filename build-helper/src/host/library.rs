@@ -15,17 +15,18 @@ use crate::Set;
 use crate::c::{Entity, Role};
 
 /// What `runtime.c` supplies: each declaration, with `@` for the name, and the names that have it.
-const SUPPLIED: [(&str, &str); 8] = [
+const SUPPLIED: [(&str, &str); 9] = [
     ("int @(char *, ...)", "printf scanf"),
     ("int @(void *, char *, ...)", "fprintf fscanf sscanf"),
     ("char *@(char *, char *, ...)", "sprintf"),
-    ("void *@()", "fdopen fopen"),
+    ("void *@()", "fdopen fopen freopen"),
+    ("int (*@())()", "signal"),
     ("char *@()", "fgets gets"),
     ("long @()", "ftell"),
     ("int @(void *, long, int)", "fseek"),
     (
         "int @()",
-        "_filbuf _flsbuf clearerr fclose fflush fgetc fputc fputs fread fwrite longjmp _longjmp open \
+        "_filbuf _flsbuf clearerr fclose fflush fgetc fputc fputs fread fwrite kill longjmp _longjmp open \
          rand rewind setbuf srand ungetc",
     ),
 ];
@@ -39,13 +40,13 @@ const GIVE_POINTERS: &str = "asctime calloc ctime ecvt fcvt gcvt getenv getlogin
 const REFUSED: [(&str, &str); 5] = [
     (
         "the host's takes other structures or constants",
-        "fcntl fstat ftime getdirentries getgrent getgrgid getgrnam getitimer getpwent getpwnam getpwuid getrlimit \
-         getrusage gettimeofday gtty ioctl lstat mknod mount nlist opendir pselect ptrace readdir select setitimer \
-         setrlimit settimeofday stat stty times timezone utimes wait3 wait4",
+        "fcntl ftime getdirentries getgrent getgrgid getgrnam getitimer getpwent getpwnam getpwuid getrlimit \
+         getrusage gettimeofday gtty ioctl mknod mount nlist opendir pselect ptrace readdir select setitimer \
+         setrlimit settimeofday stty times timezone utimes wait3 wait4",
     ),
     (
         "the host's signals have other numbers and rules",
-        "kill killpg psignal sigaction sigblock sighold sigignore signal sigpause sigprocmask sigrelse sigset \
+        "killpg psignal sigaction sigblock sighold sigignore sigpause sigprocmask sigrelse sigset \
          sigsetmask sigstack sigsys sigvec sys_siglist",
     ),
     (
@@ -54,7 +55,7 @@ const REFUSED: [(&str, &str); 5] = [
     ),
     (
         "that part of stdio is not imitated",
-        "_cleanup _doprnt _doscan _sibuf _sobuf _strout fgetpos freopen getw pclose popen putw setbuffer setlinebuf \
+        "_cleanup _doprnt _doscan _sibuf _sobuf _strout fgetpos getw pclose popen putw setbuffer setlinebuf \
          setvbuf vfprintf vprintf vsprintf",
     ),
     (
@@ -66,6 +67,10 @@ const REFUSED: [(&str, &str); 5] = [
 
 /// What a Rust program calls for itself, so that a guest's own would take its place.
 const NEEDED_BY_RUST: &str = "abort calloc close exit free malloc poll read realloc signal write";
+
+/// The members of `struct stat`, in the order in which `runtime.c` gives their values.
+const STAT_MEMBERS: &str = "st_dev st_ino st_mode st_nlink st_uid st_gid st_rdev st_size st_atime st_mtime st_ctime \
+                            st_blksize st_blocks st_flags";
 
 /// The layout of a stream, for sources that use streams without `<stdio.h>`.
 const PLAIN_STREAM: &str =
@@ -159,6 +164,11 @@ impl<'s> Library<'s> {
     ) {
         if matches!(name, "setjmp" | "_setjmp") {
             self.bind_setjmp(unit, draft, index);
+        } else if matches!(name, "stat" | "fstat" | "lstat") {
+            if is_first {
+                self.supply_stat(unit, draft, index, name);
+            }
+            draft.replace(index, format!("pdp11_{name}"));
         } else if let Some((declaration, _)) = SUPPLIED.iter().find(|(_, names)| lists(names, name))
         {
             let own = self.runtime_name(name);
@@ -216,6 +226,37 @@ impl<'s> Library<'s> {
         draft.append(function.body.start, &format!("long double {context}[128];"));
         draft.replace(index, format!("_setjmp({mark}"));
         draft.replace(unit.partner(index + 1), format!(", {context}))"));
+    }
+
+    /// Only the file itself knows its `struct stat`, so the routine that fills one goes at its end.
+    fn supply_stat(&mut self, unit: &Unit, draft: &mut Draft, index: usize, name: &str) {
+        let members = unit
+            .names()
+            .filter(|(_, name)| (name.entity, name.role) == (Entity::Member, Role::Definition));
+        let members = Set::from_iter(members.map(|(_, member)| member.name));
+        if !members.contains(&b"st_mode"[..]) {
+            return draft.refuse(
+                unit,
+                index,
+                &format!("on the host, `{name}` needs <sys/stat.h>"),
+            );
+        }
+        let fields = STAT_MEMBERS
+            .split(' ')
+            .enumerate()
+            .filter(|(_, field)| members.contains(field.as_bytes()));
+        let copies =
+            String::from_iter(fields.map(|(slot, field)| format!("to->{field} = from[{slot}]; ")));
+        let (own, file) = (
+            self.runtime_name(name),
+            if name == "fstat" { "int" } else { "char *" },
+        );
+        _ = writeln!(draft.prelude, "static int pdp11_{name}();");
+        _ = writeln!(
+            draft.epilogue,
+            "static int pdp11_{name}(file, to) {file} file; struct stat *to; \
+             {{ long from[16]; if ({own}(file, from) < 0) return -1; {copies}return 0; }}"
+        );
     }
 
     fn runtime_name(&mut self, name: &str) -> String {

@@ -31,7 +31,7 @@ use unit::{Source, Unit};
 const FLAGS: [&str; 9] = [
     "-std=gnu89",
     "-fno-asm",
-    "-fno-builtin",
+    "-ffreestanding",
     "-fcommon",
     "-fwrapv",
     "-fsigned-char",

@@ -26,6 +26,7 @@ pub(super) fn text(unit: &Unit, draft: &Draft) -> Vec<u8> {
     }
     printer.tokens(start..unit.tokens.len(), DEEPEST);
     printer.text.push(b'\n');
+    printer.text.extend(draft.epilogue.bytes());
     printer.text
 }
 

@@ -7,10 +7,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Two builds in one program may each bring a copy. */
 #define SHARED __attribute__((weak))
@@ -54,6 +56,68 @@ SHARED int GUEST(open)(char *path, int flags, int mode)
 		| (flags & 01000 ? O_CREAT : 0) | (flags & 02000 ? O_TRUNC : 0)
 		| (flags & 04000 ? O_EXCL : 0);
 	return open(path, (flags & 3) | (SYSTEM >= 210 ? more : 0), mode);
+}
+
+/* Gives the values of a struct stat to a routine in the guest's file, which knows its layout. */
+static int listed(int result, struct stat *s, long *to)
+{
+	long values[] = {
+		s->st_dev, s->st_ino, s->st_mode, s->st_nlink, s->st_uid, s->st_gid, s->st_rdev,
+		s->st_size, s->st_atime, s->st_mtime, s->st_ctime, s->st_blksize, s->st_blocks, 0,
+	};
+	memcpy(to, values, sizeof values);
+	return result;
+}
+
+SHARED int GUEST(stat)(char *path, long *to) { struct stat s = {0}; return listed(stat(path, &s), &s, to); }
+SHARED int GUEST(lstat)(char *path, long *to) { struct stat s = {0}; return listed(lstat(path, &s), &s, to); }
+SHARED int GUEST(fstat)(int file, long *to) { struct stat s = {0}; return listed(fstat(file, &s), &s, to); }
+
+/* The host's signal for each of the guest's. One that the host lacks is -1. */
+enum { SIGNALS = SYSTEM == 7 ? 17 : 32 };
+static int host_signals[32] = {
+	0, SIGHUP, SIGINT, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, -1, SIGFPE, SIGKILL, SIGBUS, SIGSEGV,
+	SIGSYS, SIGPIPE, SIGALRM, SIGTERM, SYSTEM >= 210 ? SIGURG : SIGUSR1, SIGSTOP, SIGTSTP, SIGCONT,
+	SIGCHLD, SIGTTIN, SIGTTOU, SIGIO, SIGXCPU, SIGXFSZ, SIGVTALRM, SIGPROF, SIGWINCH, -1,
+	SYSTEM >= 210 ? SIGUSR1 : -1, SIGUSR2,
+};
+typedef int (*Handler)();
+static Handler handlers[SIGNALS];
+
+/* Before 2.10BSD, the default action returns once a handler has been called. */
+static int is_caught_once(int number) { return SYSTEM < 210 && number != 4 && number != 5; }
+
+static void deliver(int host_signal)
+{
+	int number = 1;
+	while (host_signals[number] != host_signal)
+		number++;
+	handlers[number](number);
+}
+
+/* The handlers 0 and 1 are the default action, and to ignore the signal. */
+SHARED Handler GUEST(signal)(unsigned number, Handler handler)
+{
+	struct sigaction action = {0};
+	Handler old;
+	int code = (unsigned)(long)handler;
+	if (number == 0 || number >= SIGNALS || number == 9) {
+		errno = EINVAL;
+		return (Handler)-1;
+	}
+	old = handlers[number];
+	handlers[number] = code == 0 || code == 1 ? (Handler)(long)code : handler;
+	action.sa_handler = code == 0 ? SIG_DFL : code == 1 ? SIG_IGN : deliver;
+	action.sa_flags = SA_NODEFER | (is_caught_once(number) && code != 1 ? SA_RESETHAND : 0)
+		| (SYSTEM >= 210 ? SA_RESTART : 0);
+	if (host_signals[number] > 0)
+		sigaction(host_signals[number], &action, NULL);
+	return old;
+}
+
+SHARED int GUEST(kill)(int process, unsigned number)
+{
+	return kill(process, number < SIGNALS ? host_signals[number] : -1);
 }
 
 /*
@@ -101,6 +165,12 @@ static Stream *adopt(FILE *file, char *mode)
 
 SHARED Stream *GUEST(fopen)(char *path, char *mode) { return adopt(fopen(path, mode), mode); }
 SHARED Stream *GUEST(fdopen)(int file, char *mode) { return adopt(fdopen(file, mode), mode); }
+
+SHARED Stream *GUEST(freopen)(char *path, char *mode, Stream *s)
+{
+	s->_flag = *mode == 'r' ? READ : WRITE;
+	return freopen(path, mode, host(s)) ? s : NULL;
+}
 
 /* The standard streams are the Rust program's too, so they stay open. */
 SHARED int GUEST(fclose)(Stream *s)
