@@ -72,7 +72,12 @@ pub fn cases(pattern: &str) -> Result<Vec<Case>> {
 impl Case {
     /// Runs the case. An error says what was wrong, with a diff if it was the output.
     pub fn check(&self, binary: &Utf8Path) -> Result<()> {
-        let Some(output) = self.output(binary)? else {
+        self.check_with(&[binary.as_str()])
+    }
+
+    /// Runs the case with a program and its first arguments, such as an emulator and the binary.
+    pub fn check_with(&self, program: &[&str]) -> Result<()> {
+        let Some(output) = self.output(program)? else {
             return Ok(());
         };
         let path = self.expected_path();
@@ -87,7 +92,7 @@ impl Case {
 
     fn update(&self, binary: &Utf8Path) -> Result<()> {
         let expected = fs::read(self.expected_path()).ok();
-        if let Some(output) = self.output(binary)?
+        if let Some(output) = self.output(&[binary.as_str()])?
             && expected.as_ref() != Some(&output)
         {
             println!(
@@ -105,14 +110,17 @@ impl Case {
     }
 
     /// Checks the status and the messages, and gives the output unless the case is meant to fail.
-    fn output(&self, binary: &Utf8Path) -> Result<Option<Vec<u8>>> {
+    fn output(&self, program: &[&str]) -> Result<Option<Vec<u8>>> {
         let settings_path = self.source.with_extension("toml");
         let mut settings = Settings::default();
         if settings_path.exists() {
             settings = toml::from_str(&fs::read_to_string(&settings_path)?)?;
         }
-        let mut command = process::command(binary, self.source.with_file_name(""));
-        command.args(&settings.args).args(self.source.file_name());
+        let mut command = process::command(program[0], self.source.with_file_name(""));
+        command
+            .args(&program[1..])
+            .args(&settings.args)
+            .args(self.source.file_name());
         let Outcome {
             status,
             stdout,
@@ -156,14 +164,19 @@ pub fn diff(expected: &[u8], actual: &[u8]) -> String {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let cases = cases(arguments.pattern.as_deref().unwrap_or_default())?;
     let binary = project::named_or_built(arguments.binary.as_deref(), Flavour::Debug)?;
+    let check = if arguments.update {
+        Case::update
+    } else {
+        Case::check
+    };
+    check_all(&cases, |case| check(case, &binary))
+}
+
+/// Prints each failure and the totals, and fails if any case did.
+pub(crate) fn check_all(cases: &[Case], check: impl Fn(&Case) -> Result<()>) -> Result<()> {
     let mut failed = 0;
-    for case in &cases {
-        let outcome = if arguments.update {
-            case.update(&binary)
-        } else {
-            case.check(&binary)
-        };
-        if let Err(error) = outcome {
+    for case in cases {
+        if let Err(error) = check(case) {
             println!("{}: {error:#}", case.name);
             failed += 1;
         }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use xtask::{bench, ci, compare, golden, install};
+use xtask::{arm, bench, ci, compare, golden, install, rebuild};
 
 /// The commands of the pdp11-cpp project
 #[derive(Parser)]
@@ -12,6 +12,8 @@ enum Command {
     Install(install::Arguments),
     Golden(golden::Arguments),
     Compare(compare::Arguments),
+    Rebuild(rebuild::Arguments),
+    Arm(arm::Arguments),
     Bench(bench::Arguments),
     /// Run the tests, the formatter's check and the lints
     Ci,
@@ -24,6 +26,8 @@ fn main() -> ExitCode {
         Command::Install(arguments) => install::run(&arguments),
         Command::Golden(arguments) => golden::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
+        Command::Rebuild(arguments) => rebuild::run(&arguments),
+        Command::Arm(arguments) => arm::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Ci => ci::run(),
         Command::Measure(child) => child.run(),

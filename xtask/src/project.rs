@@ -32,6 +32,16 @@ pub fn build_binary(flavour: Flavour) -> Result<Utf8PathBuf> {
     build("pdp11-cpp", "--bin=pdp11-cpp", flavour)
 }
 
+/// Builds `cargo-pdp11`, and gives its path.
+pub fn build_driver(flavour: Flavour) -> Result<Utf8PathBuf> {
+    let target = [
+        "--package=pdp11-build-helper",
+        "--features=cli",
+        "--bin=cargo-pdp11",
+    ];
+    build_selected(&target, flavour)
+}
+
 /// The binary that `--binary` names, or else a fresh build.
 pub fn named_or_built(name: Option<&str>, flavour: Flavour) -> Result<Utf8PathBuf> {
     name.map_or_else(|| build_binary(flavour), crate::process::find_program)
@@ -39,10 +49,15 @@ pub fn named_or_built(name: Option<&str>, flavour: Flavour) -> Result<Utf8PathBu
 
 /// Builds a target of a package, and gives its path.
 pub fn build(package: &str, target: &str, flavour: Flavour) -> Result<Utf8PathBuf> {
+    build_selected(&["--package", package, target], flavour)
+}
+
+fn build_selected(selection: &[&str], flavour: Flavour) -> Result<Utf8PathBuf> {
     let mut command = cargo();
     command.current_dir(root());
-    command.args(["rustc", "--locked", "--package", package, target]);
-    command.arg("--message-format=json-render-diagnostics");
+    command
+        .args(["rustc", "--locked", JSON_MESSAGES])
+        .args(selection);
     command.arg(if flavour == Flavour::Debug {
         "--quiet"
     } else {
@@ -51,11 +66,19 @@ pub fn build(package: &str, target: &str, flavour: Flavour) -> Result<Utf8PathBu
     if flavour == Flavour::Installed {
         command.args(static_linking()?);
     }
+    executable_from(command)
+}
+
+/// The option that makes Cargo name what it builds.
+pub(crate) const JSON_MESSAGES: &str = "--message-format=json-render-diagnostics";
+
+/// Runs a Cargo command that has `JSON_MESSAGES`, and gives the program that it built.
+pub(crate) fn executable_from(mut command: Command) -> Result<Utf8PathBuf> {
     let output = command
         .stderr(Stdio::inherit())
         .output()
         .context("can't run cargo")?;
-    ensure!(output.status.success(), "pdp11-cpp did not build");
+    ensure!(output.status.success(), "the build failed");
     let messages =
         serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let executables = messages

@@ -1,6 +1,6 @@
 //! `cargo xtask bench`: interleaved runs, their medians, ratios and peak memory.
 
-mod inputs;
+pub(crate) mod inputs;
 mod race;
 mod single;
 mod tree;
