@@ -2,26 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use pdp11_cpp::{Dialect, Options, SystemHeaders, Universe};
+use pdp11_cpp::{Dialect, Options, Settings, Universe};
 
 use crate::Toolchain;
+use crate::pipeline::{Flags, Link, Operand};
 
-/// A set of sources and how to preprocess them.
+/// A set of sources and how to preprocess, compile and link them.
 ///
 /// An explicit call beats `PDP11_UNIVERSE`, `PDP11_DIALECT` and `PDP11_SYSROOT`, which beat the
 /// default. The host's `CFLAGS` and `CPATH` play no part. Relative paths start at the crate's root.
 ///
 /// Headers are searched for in the including file's directory (for `"name"`), in each
 /// [`include`](Self::include) directory, in the [`sysroot`](Self::sysroot) or
-/// [`toolchain`](Self::toolchain), in the crate's `include`, and among the built-in headers.
+/// [`toolchain`](Self::toolchain), and in the crate's `include`. Preprocessing with none of those
+/// falls back on the built-in headers.
 #[derive(Clone, Debug)]
 pub struct Build {
     /// The settings that no variable has a say in.
     pub(crate) options: Options,
     pub(crate) files: Vec<PathBuf>,
-    pub(crate) universe: Option<Universe>,
-    pub(crate) dialect: Option<Dialect>,
-    pub(crate) system_headers: Option<SystemHeaders>,
+    pub(crate) settings: Settings,
+    pub(crate) flags: Flags,
+    /// What a link takes after the sources.
+    pub(crate) link: Link,
+    pub(crate) origin: u16,
     pub(crate) out_dir: Option<PathBuf>,
     pub(crate) cargo_metadata: Option<bool>,
 }
@@ -43,15 +47,16 @@ impl Build {
         Self {
             options,
             files: Vec::new(),
-            universe: None,
-            dialect: None,
-            system_headers: None,
+            settings: Settings::default(),
+            flags: Flags::default(),
+            link: Link::default(),
+            origin: 0,
             out_dir: None,
             cargo_metadata: None,
         }
     }
 
-    /// Adds a C or assembler source.
+    /// Adds a source. One that ends in `.s` or `.S` is assembler, and is preprocessed as C is.
     pub fn file(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.files([path])
     }
@@ -95,29 +100,75 @@ impl Build {
         self
     }
 
-    /// Chooses whose headers to use. The default is `PDP11_UNIVERSE`, or else 2.9BSD.
+    /// Chooses whose headers and system calls to use. The default is `PDP11_UNIVERSE`, or else 2.9BSD.
     pub fn universe(&mut self, universe: Universe) -> &mut Self {
-        self.universe = Some(universe);
+        self.settings.universe = Some(universe);
         self
     }
 
     /// Chooses whose preprocessor to reproduce. The default is `PDP11_DIALECT`, or else 2.9BSD.
     pub fn dialect(&mut self, dialect: Dialect) -> &mut Self {
-        self.dialect = Some(dialect);
+        self.settings.dialect = Some(dialect);
         self
     }
 
-    /// Takes system headers from a vintage tree's `usr/include`, and none from the built-in set.
-    /// The default is `PDP11_SYSROOT`. It replaces any [`toolchain`](Self::toolchain).
+    /// Takes system headers, `crt0.o` and libraries from a vintage tree. The default is
+    /// `PDP11_SYSROOT`, unless [`toolchain`](Self::toolchain) is called.
     pub fn sysroot(&mut self, root: impl AsRef<Path>) -> &mut Self {
-        self.system_headers = Some(SystemHeaders::Sysroot(root.as_ref().into()));
+        self.settings.sysroot = Some(root.as_ref().into());
         self
     }
 
-    /// Takes system headers from an installed tree. It replaces any [`sysroot`](Self::sysroot).
+    /// Compiles with this toolchain, and not the one that [`Toolchain::find`] gives. Without a
+    /// [`sysroot`](Self::sysroot), system headers, `crt0.o` and libraries come from it too.
     pub fn toolchain(&mut self, toolchain: impl AsRef<Toolchain>) -> &mut Self {
-        let prefix = toolchain.as_ref().prefix().into();
-        self.system_headers = Some(SystemHeaders::Toolchain(prefix));
+        self.settings.toolchain = Some(toolchain.as_ref().prefix().into());
+        self
+    }
+
+    /// Runs the optimiser, as `-O` does. Off by default, whatever Cargo's profile.
+    pub fn optimize(&mut self, optimize: bool) -> &mut Self {
+        self.flags.optimize = optimize;
+        self
+    }
+
+    /// Lets names that differ only after their seventh byte become one, for old code that relies
+    /// on it. By default that is an error.
+    pub fn allow_truncation(&mut self, allow: bool) -> &mut Self {
+        self.flags.allow_truncation = allow;
+        self
+    }
+
+    /// Adds an object or an archive, after the sources.
+    pub fn object(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.link.operands.push(Operand::File(path.as_ref().into()));
+        self
+    }
+
+    /// Links with a library. `"m"` is `libm.a`, from the output directory or else from the system.
+    /// A name that has a `/` or ends in `.a` is a path, such as [`compile`](Self::compile) gives.
+    pub fn library(&mut self, name: impl AsRef<Path>) -> &mut Self {
+        let path = name.as_ref();
+        let is_name =
+            |name: &&str| !name.ends_with(".a") && !name.contains(std::path::is_separator);
+        self.link
+            .operands
+            .push(match path.to_str().filter(is_name) {
+                Some(name) => Operand::Library(name.to_owned()),
+                None => Operand::File(path.to_owned()),
+            });
+        self
+    }
+
+    /// Passes one word to the linker, such as `-n`, `-i` or `-s`.
+    pub fn link_flag(&mut self, flag: impl AsRef<str>) -> &mut Self {
+        self.link.add_flag(flag.as_ref());
+        self
+    }
+
+    /// Sets the address at which an [`image`](Self::image) is loaded and started. The default is 0.
+    pub fn origin(&mut self, address: u16) -> &mut Self {
+        self.origin = address;
         self
     }
 
@@ -127,7 +178,7 @@ impl Build {
         self
     }
 
-    /// Writes `# LINE "FILE"` markers. On by default; `false` is `-P`.
+    /// Writes `# LINE "FILE"` markers. On by default, and never in assembler; `false` is `-P`.
     pub fn line_markers(&mut self, write: bool) -> &mut Self {
         self.options.line_markers = write;
         self

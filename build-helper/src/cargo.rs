@@ -58,14 +58,17 @@ impl Cargo {
         let fits = |text: &&str| !text.contains(['\n', '\r']) && text.trim() == *text;
         match Utf8Path::from_path(path).map(Utf8Path::as_str).filter(fits) {
             Some(text) => self.tell("rerun-if-changed", text),
-            None => {
-                let name = printable_path(path);
-                self.warn(&format!(
-                    "Cargo can't watch `{name}`, so this script runs on every build; rename it"
-                ));
-                self.tell("rerun-if-changed", "a path that Cargo can't watch");
-            }
+            None => self.give_up_watching(path, "rename it"),
         }
+    }
+
+    /// Has the script run on every build, which is slow but never stale.
+    pub fn give_up_watching(&mut self, path: &Path, cure: &str) {
+        let name = printable_path(path);
+        self.warn(&format!(
+            "Cargo can't watch `{name}`, so this script runs on every build; {cure}"
+        ));
+        self.tell("rerun-if-changed", "a path that Cargo can't watch");
     }
 }
 

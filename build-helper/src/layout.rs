@@ -1,7 +1,10 @@
 //! Keeps the place of the checkout out of the outputs and their names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use pdp11_cpp::internal::compiler_tree;
 use pdp11_cpp::{Job, Options, SystemHeaders};
 
 use crate::cargo::{Cargo, variable};
@@ -11,6 +14,8 @@ pub(crate) struct Layout {
     pub root: PathBuf,
     real_root: PathBuf,
     cargo_out_dir: Option<PathBuf>,
+    /// The directory that holds every package's `OUT_DIR`.
+    cargo_builds: Option<PathBuf>,
 }
 
 impl Layout {
@@ -24,6 +29,7 @@ impl Layout {
             real_root: root.canonicalize().unwrap_or_else(|_| root.clone()),
             root,
             cargo_out_dir: cargo.out_dir.clone(),
+            cargo_builds: cargo.out_dir.as_deref().and_then(builds_around),
         }
     }
 
@@ -34,14 +40,8 @@ impl Layout {
 
     /// The path from the crate's root, unless it is elsewhere or is something that a build made.
     pub fn relative<'p>(&self, path: &'p Path) -> &'p Path {
-        // `OUT_DIR` is `build/PACKAGE-HASH/out`, beside those of the other packages.
-        let builds = self
-            .cargo_out_dir
-            .as_deref()
-            .and_then(|out_dir| out_dir.ancestors().nth(2));
-        if self.generated(path).is_some()
-            || builds.is_some_and(|builds| builds.ends_with("build") && path.starts_with(builds))
-        {
+        let builds = self.cargo_builds.as_ref();
+        if self.generated(path).is_some() || builds.is_some_and(|builds| path.starts_with(builds)) {
             return path;
         }
         let inside = path
@@ -50,7 +50,8 @@ impl Layout {
         inside.unwrap_or(path)
     }
 
-    pub fn job(&self, source: &Path, out_dir: &Path) -> Job {
+    /// Where a source's preprocessed text goes.
+    pub fn output(&self, source: &Path, out_dir: &Path) -> PathBuf {
         let source = self.relative(source);
         let name = match (self.generated(source), source.parent(), source.file_name()) {
             (Some(inside), ..) => inside.to_owned(),
@@ -62,10 +63,12 @@ impl Layout {
             }
             _ => source.to_owned(),
         };
-        Job {
-            source: Some(source.to_owned()),
-            ..Job::mirrored(name, out_dir)
+        let output = Job::mirrored(&name, out_dir).output.unwrap_or_default();
+        if !name.starts_with("..") {
+            return output;
         }
+        let directory = self.root.join(source).with_file_name("");
+        numbered(output, directory.canonicalize().unwrap_or(directory))
     }
 
     /// Makes paths in the crate relative, and has markers name the other directories by a label.
@@ -99,10 +102,19 @@ impl Layout {
         };
         if let Some((tree, label, headers)) = tree {
             *tree = self.relative(tree).to_owned();
-            map.extend(
-                tree.is_absolute()
-                    .then(|| (tree.join(headers), Path::new(label).join(headers))),
-            );
+            let label = Path::new(label).join(headers);
+            // An installed toolchain's links lead to a tree of its own.
+            let linked = compiler_tree(&self.root.join(&*tree));
+            let linked = linked.filter(|linked| *linked != self.root.join(&*tree));
+            let below_prefix = linked.as_ref().and_then(|linked| {
+                let real = self.root.join(&*tree).canonicalize().ok()?;
+                Some(tree.join(linked.strip_prefix(real).ok()?))
+            });
+            let trees = [Some(tree.clone()), linked, below_prefix]
+                .into_iter()
+                .flatten();
+            let trees = trees.filter(|tree| tree.is_absolute());
+            map.extend(trees.map(|tree| (tree.join(headers), label.clone())));
         }
         // With a final `/` only whole names match, and the longest comes last to win.
         map.sort_by_cached_key(|(old, _)| (old.as_os_str().len(), old.clone()));
@@ -133,4 +145,38 @@ impl Layout {
 
 fn last_name(directory: &Path) -> &Path {
     directory.file_name().unwrap_or_default().as_ref()
+}
+
+/// Cargo promises nothing about how deep `OUT_DIR` is. It tags the directory that it builds in as a
+/// cache if it made it, and in each of its layouts the scripts' directories are under a `build`.
+fn builds_around(out_dir: &Path) -> Option<PathBuf> {
+    let above = out_dir.ancestors().skip(1);
+    let mut above = above.take_while(|directory| !directory.join("Cargo.toml").exists());
+    let tagged = above
+        .clone()
+        .find(|directory| directory.join("CACHEDIR.TAG").exists());
+    let builds = tagged.or_else(|| above.find(|directory| directory.ends_with("build")));
+    builds.map(Path::to_owned)
+}
+
+/// Sources in different directories outside the crate can end alike. The first keeps the name, and
+/// the directory of each later one gains a number, which doesn't depend on where they are.
+fn numbered(output: PathBuf, source_directory: PathBuf) -> PathBuf {
+    // A script's builds share their output directory.
+    static OWNERS: Mutex<BTreeMap<PathBuf, Vec<PathBuf>>> = Mutex::new(BTreeMap::new());
+    let mut owners = OWNERS.lock().expect("nothing panics with the lock");
+    let owners = owners.entry(output.clone()).or_default();
+    let known = owners.iter().position(|owner| *owner == source_directory);
+    let index = known.unwrap_or_else(|| {
+        owners.push(source_directory);
+        owners.len() - 1
+    });
+    match (index, output.parent(), output.file_name()) {
+        (1.., Some(directory), Some(name)) => {
+            let mut directory = directory.as_os_str().to_owned();
+            directory.push(format!("~{}", index + 1));
+            Path::new(&directory).join(name)
+        }
+        _ => output,
+    }
 }

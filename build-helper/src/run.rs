@@ -1,186 +1,153 @@
-//! Carries a build out.
+//! One call of a `Build`: its resolved settings, its outputs, and what Cargo is told of it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use pdp11_cpp::{Batch, Options, Report, SystemHeaders, UnknownName};
+use pdp11_cpp::internal::{Repeats, deciding_paths};
+use pdp11_cpp::{Options, Report, Settings};
 
 use crate::cargo::{Cargo, variable};
-use crate::error::exit;
+use crate::claims::Claims;
 use crate::layout::Layout;
-use crate::{Build, Error, Toolchain, shadows};
+use crate::pipeline::outputs::{Output, Publisher, check_distinct};
+use crate::pipeline::{Jobs, Log, Source};
+use crate::{Build, Error, Toolchain, watch};
 
-impl Build {
-    /// Preprocesses each source into the output directory, and gives the outputs' paths in order.
-    /// On failure it prints every diagnostic and exits.
-    ///
-    /// `guest/rk.c` becomes `guest/rk.i`, and `../lib/rk.s` becomes `__/lib/rk.i`. An output is
-    /// written atomically, only if its source has no error, and only if its content changes.
-    pub fn preprocess(&self) -> Vec<PathBuf> {
-        self.try_preprocess().unwrap_or_else(exit)
-    }
-
-    /// As [`preprocess`](Self::preprocess), but gives the error.
-    pub fn try_preprocess(&self) -> Result<Vec<PathBuf>, Error> {
-        let (outputs, _) = self.preprocess_with_reports()?;
-        Ok(outputs.into_iter().map(|(path, _)| path).collect())
-    }
-
-    /// Each output with its report, and the options that the settings came to.
-    pub(crate) fn preprocess_with_reports(
-        &self,
-    ) -> Result<(Vec<(PathBuf, Report)>, Options), Error> {
-        let mut run = Run::new(self)?;
-        let out_dir = self.out_dir.as_ref().or(run.cargo.out_dir.as_ref());
-        let out_dir = run.layout.root.join(out_dir.ok_or(Error::NoOutDir)?);
-        let jobs = self
-            .files
-            .iter()
-            .map(|source| run.layout.job(source, &out_dir));
-        let mut batch = Batch::new(jobs.collect());
-        batch.keep_unchanged = true;
-        batch.threads = variable("NUM_JOBS").and_then(|jobs| jobs.to_str()?.parse().ok());
-        let results = batch.run(&run.options).map_err(Error::Collision)?;
-        let reports = run.conclude(results, Some(&out_dir))?;
-        let outputs = batch.jobs.into_iter().filter_map(|job| job.output);
-        Ok((outputs.zip(reports).collect(), run.options))
-    }
-
-    /// Gives the preprocessed text of the sources, one after another, and writes no output. On
-    /// failure it prints every diagnostic and exits.
-    pub fn expand(&self) -> Vec<u8> {
-        self.try_expand().unwrap_or_else(exit)
-    }
-
-    /// As [`expand`](Self::expand), but gives the error.
-    pub fn try_expand(&self) -> Result<Vec<u8>, Error> {
-        let mut run = Run::new(self)?;
-        let mut text = Vec::new();
-        let sources = self.files.iter().map(|source| run.layout.relative(source));
-        let results = sources.map(|source| run.options.preprocess_file(source, &mut text));
-        run.conclude(results.collect(), None)?;
-        Ok(text)
-    }
-}
-
-struct Run<'b> {
-    sources: &'b [PathBuf],
+pub(crate) struct Run {
+    pub settings: Settings,
+    pub options: Options,
+    pub sources: Vec<Source>,
+    pub jobs: Jobs,
+    pub log: Log,
+    pub layout: Layout,
     cargo: Cargo,
-    layout: Layout,
-    options: Options,
+    out_dir: Option<PathBuf>,
+    written_twice: Option<PathBuf>,
 }
 
-impl<'b> Run<'b> {
-    fn new(build: &'b Build) -> Result<Self, Error> {
+impl Run {
+    /// A run that only preprocesses, and so looks for no toolchain.
+    pub fn new(build: &Build) -> Result<Self, Error> {
+        Self::resolve(build, false)
+    }
+
+    /// A run that compiles, and its toolchain.
+    pub fn with_compiler(build: &Build) -> Result<(Self, Toolchain), Error> {
+        let run = Self::resolve(build, true)?;
+        let prefix = run.settings.toolchain.as_ref().ok_or(Error::NoToolchain)?;
+        let toolchain = Toolchain::at(run.layout.root.join(prefix)).with_compiler()?;
+        Ok((run, toolchain))
+    }
+
+    fn resolve(build: &Build, needs_toolchain: bool) -> Result<Self, Error> {
+        let jobs = Jobs::new(variable("NUM_JOBS").and_then(|jobs| jobs.to_str()?.parse().ok()));
         let mut cargo = Cargo::new(build.cargo_metadata);
         let layout = Layout::new(&cargo);
-        let mut options = build.options.clone();
-        options.universe = setting(build.universe, "PDP11_UNIVERSE", &mut cargo)?;
-        options.dialect = setting(build.dialect, "PDP11_DIALECT", &mut cargo)?;
-        let sysroot = || {
-            Some(SystemHeaders::Sysroot(
-                cargo.setting("PDP11_SYSROOT")?.into(),
-            ))
-        };
-        options.system_headers = build
-            .system_headers
-            .clone()
-            .or_else(sysroot)
-            .unwrap_or_default();
-        if let SystemHeaders::Toolchain(prefix) = &options.system_headers {
+        let mut settings = (build.settings.clone()).with_variables(|name| cargo.setting(name))?;
+        if let Some(prefix) = &settings.toolchain {
             Toolchain::at(layout.root.join(prefix)).checked()?;
+        } else if needs_toolchain {
+            let found = Toolchain::search(None, |name| cargo.setting(name))?;
+            settings.toolchain = Some(found.prefix().to_owned());
         }
+        let mut options = build.options.clone();
+        settings.apply(&mut options);
         options.working_dir = Some(layout.root.clone());
         layout.hide_locations(&mut options, &build.files);
+        let mut log = Log::default();
+        log.missed
+            .extend(deciding_paths(&options).into_iter().map(Into::into));
+        let out_dir = build.out_dir.as_ref().or(cargo.out_dir.as_ref());
+        let sources = build.files.iter().map(|path| layout.relative(path));
         Ok(Self {
-            sources: &build.files,
-            cargo,
-            layout,
+            settings,
             options,
+            sources: sources.map(Source::new).collect(),
+            jobs,
+            log,
+            out_dir: out_dir.map(|directory| layout.root.join(directory)),
+            layout,
+            cargo,
+            written_twice: None,
         })
     }
 
-    fn conclude(
-        &mut self,
-        results: Vec<Result<Report, pdp11_cpp::Error>>,
-        out_dir: Option<&Path>,
-    ) -> Result<Vec<Report>, Error> {
-        let mut reports = Vec::new();
+    pub fn out_dir(&self) -> Result<PathBuf, Error> {
+        self.out_dir.clone().ok_or(Error::NoOutDir)
+    }
+
+    /// The output of each source, with this extension.
+    pub fn outputs(&self, extension: &str) -> Result<Vec<PathBuf>, Error> {
+        let out_dir = self.out_dir()?;
+        let sources = self.sources.iter().map(|source| &*source.path);
+        let output = |source| {
+            self.layout
+                .output(source, &out_dir)
+                .with_extension(extension)
+        };
+        let outputs = Vec::from_iter(sources.clone().map(output));
+        check_distinct(sources.zip(outputs.iter().map(PathBuf::as_path)))
+            .map_err(Error::Collision)?;
+        Ok(outputs)
+    }
+
+    /// Writes the outputs that have changed. A failure is kept for [`finish`](Self::finish).
+    pub fn publish(&mut self, outputs: &[Output]) {
+        let changed = Vec::from_iter(outputs.iter().filter(|output| !output.is_in_place()));
+        let mut claims = Claims::lock();
+        if let Some(output) = changed.iter().find(|output| claims.contains(&output.path)) {
+            self.written_twice = Some(output.path.clone());
+            return;
+        }
+        let publisher = Publisher {
+            working_dir: &self.layout.root,
+            make_directories: true,
+            jobs: self.jobs,
+        };
+        // Outside a build script, a program may well build the same thing again.
+        if publisher.publish(&changed, &mut self.log).is_some() && self.cargo.out_dir.is_some() {
+            outputs.iter().for_each(|output| claims.add(&output.path));
+        }
+    }
+
+    /// Tells Cargo what to watch and what to warn of, and fails if anything did. It gives the
+    /// preprocessor's reports.
+    pub fn finish(mut self) -> Result<Vec<Report>, Error> {
         if self.cargo.listens {
-            self.watch(results.iter().flatten(), out_dir);
+            let consulted = [&self.log.read[..], &self.log.missed];
+            let outputs: Option<&Path> = self.out_dir.as_deref();
+            watch::watch(&mut self.cargo, &self.layout, consulted, outputs);
         }
-        let (mut diagnostics, mut files) = (Vec::new(), Vec::new());
-        for result in results {
-            match result {
-                Ok(report) => {
-                    let omission = report.omission();
-                    if report.is_success() {
-                        report
-                            .diagnostics
-                            .iter()
-                            .for_each(|warning| self.cargo.warn(&warning.to_string()));
-                        reports.push(report);
-                    } else {
-                        diagnostics.extend(report.diagnostics);
-                    }
-                    self.cargo.warn(&omission.unwrap_or_default());
+        let messages = Vec::from_iter(self.log.distinct_messages().cloned());
+        let (mut reports, mut diagnostics, mut files) = (Vec::new(), Vec::new(), Vec::new());
+        let mut repeats = Repeats::default();
+        for result in self.log.results {
+            let Ok(report) = result.map_err(|error| files.push(error)) else {
+                continue;
+            };
+            for diagnostic in repeats.unseen(&report.diagnostics) {
+                if report.is_success() {
+                    self.cargo.warn(&diagnostic.to_string());
+                } else {
+                    diagnostics.push(diagnostic.clone());
                 }
-                Err(error) => files.push(error),
             }
+            self.cargo.warn(&report.omission().unwrap_or_default());
+            reports.push(report);
         }
-        if diagnostics.is_empty() && files.is_empty() {
-            return Ok(reports);
+        if messages.iter().any(|message| message.is_error) {
+            return Err(Error::Program {
+                messages,
+                diagnostics,
+                files,
+            });
         }
-        Err(Error::Sources { diagnostics, files })
-    }
-
-    fn watch<'r>(&mut self, reports: impl Iterator<Item = &'r Report>, out_dir: Option<&Path>) {
-        // As strings, which compare much faster than paths.
-        let (mut read, mut missed) = (BTreeSet::new(), BTreeSet::new());
-        read.extend(
-            self.sources
-                .iter()
-                .map(|source| self.layout.relative(source).as_os_str()),
-        );
-        for report in reports {
-            read.extend(report.opened.iter().map(|path| path.as_os_str()));
-            missed.extend(report.missed.iter().map(|path| path.as_os_str()));
+        for warning in messages {
+            self.cargo.warn(&warning.to_string());
         }
-        // What the script generates is newer than its start, so watching it would never end.
-        let is_source = |path: &&Path| self.layout.generated(path).is_none();
-        for path in read.into_iter().map(Path::new).filter(is_source) {
-            self.cargo.watch(path);
+        if !(files.is_empty() && reports.iter().all(Report::is_success)) {
+            return Err(Error::Sources { diagnostics, files });
         }
-        let missed = missed.into_iter().map(Path::new).filter(is_source);
-        let mut missing: Vec<_> = missed.map(|path| self.layout.root.join(path)).collect();
-        if let SystemHeaders::Toolchain(prefix) = &self.options.system_headers {
-            // Once the universe has a folder, that replaces a flat `include` and the built-in set.
-            missing.push(
-                self.layout
-                    .root
-                    .join(prefix)
-                    .join("include")
-                    .join(self.options.universe.name()),
-            );
-        }
-        shadows::watch(&mut self.cargo, &missing, out_dir);
-    }
-}
-
-fn setting<T: Default + FromStr<Err = UnknownName>>(
-    explicit: Option<T>,
-    name: &'static str,
-    cargo: &mut Cargo,
-) -> Result<T, Error> {
-    if let Some(value) = explicit {
-        return Ok(value);
-    }
-    match cargo.setting(name) {
-        Some(value) => value
-            .to_string_lossy()
-            .parse()
-            .map_err(|cause| Error::Variable { name, cause }),
-        None => Ok(T::default()),
+        self.written_twice
+            .map_or(Ok(reports), |path| Err(Error::WrittenTwice(path)))
     }
 }

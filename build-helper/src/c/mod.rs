@@ -12,6 +12,6 @@ mod token;
 
 pub(crate) use clash::{Clash, clashes};
 pub(crate) use occurrence::{Entity, Occurrence, Role, compiled, linked};
-pub(crate) use outline::{Context, Declarator, Function, Outline};
+pub(crate) use outline::{Context, Declarator, Function};
 pub(crate) use parser::{is_keyword, occurrences, outline};
 pub(crate) use token::{Kind, Token, tokens};

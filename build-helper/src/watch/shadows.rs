@@ -16,7 +16,7 @@ use std::time::{Duration, SystemTime};
 use crate::cargo::Cargo;
 
 /// `missing` are absolute. `outputs` is where this build writes.
-pub(crate) fn watch(cargo: &mut Cargo, missing: &[PathBuf], outputs: Option<&Path>) {
+pub(super) fn watch(cargo: &mut Cargo, missing: &[PathBuf], outputs: Option<&Path>) {
     if missing.is_empty() {
         return;
     }
