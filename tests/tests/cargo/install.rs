@@ -7,6 +7,7 @@ mod upgrade;
 
 use pdp11_cpp_tests::{Ran, Sandbox, binary, installed_binary, xtask_binary};
 use xtask::golden;
+use xtask::project::{self, Flavour};
 
 const HELLO: (&str, &str) = ("hello.c", "#include <stdio.h>\n");
 
@@ -89,6 +90,28 @@ fn the_tree_finds_its_headers_wherever_it_is_and_however_it_is_run() {
     assert_eq!(stdio_of(&sandbox, "links/cpp"), "moved/include/stdio.h");
     sandbox.write("moved/include/stdint.h", "");
     assert_eq!(stdio_of(&sandbox, "links/cpp"), "<bsd29>/stdio.h");
+}
+
+#[test]
+fn the_driver_comes_with_its_files_if_it_is_named_or_beside_the_preprocessor() {
+    let driver = project::build_driver(Flavour::Debug).unwrap();
+    let sandbox = Sandbox::with(&[]);
+    script(&sandbox, &format!("stage --prefix alone; stage --prefix named --cargo-binary '{driver}'
+        ln -s '{driver}' .; stage --prefix beside; diff -r named beside; PATH=$PWD/named/bin:$PATH cargo pdp11 --version
+        cmp \"$CHECKOUT\"/build-helper/cmake/pdp11.cmake named/share/pdp11-cpp/pdp11.cmake")).ok();
+    assert_eq!(
+        sandbox.sh("ls alone/bin alone/share/pdp11-cpp").ok(),
+        "alone/bin:\npdp11-cpp\n\nalone/share/pdp11-cpp:\nheaders.json\n"
+    );
+    for file in [
+        "man/man1/cargo-pdp11.1",
+        "bash-completion/completions/cargo-pdp11",
+        "zsh/site-functions/_cargo-pdp11",
+        "fish/vendor_completions.d/cargo-pdp11.fish",
+    ] {
+        let text = sandbox.read(&format!("named/share/{file}"));
+        assert!(text.replace('\\', "").contains("cargo-pdp11"), "{file}");
+    }
 }
 
 #[test]

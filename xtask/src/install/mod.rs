@@ -22,11 +22,12 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use pdp11_cpp::Universe;
 
+use crate::process;
 use crate::project::{self, Flavour};
 use headers::Folder;
 use layout::Layout;
 use plan::Plan;
-use programs::Program;
+use programs::{Kind, Program};
 use source::Imports;
 use toolchain::Toolchain;
 use tree::Tree;
@@ -46,6 +47,9 @@ pub struct Arguments {
     /// Install this pdp11-cpp, and not a fresh build
     #[arg(long, value_name = "EXE")]
     binary: Option<String>,
+    /// Install this cargo-pdp11; with --binary, the default is the one beside that, if any
+    #[arg(long, value_name = "EXE")]
+    cargo_binary: Option<String>,
 }
 
 fn import(text: &str) -> Result<(Universe, Utf8PathBuf)> {
@@ -74,18 +78,39 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         toolchain.as_ref(),
         &arguments.headers,
     )?;
+    if !programs.iter().any(|program| program.kind == Kind::Driver) {
+        println!(
+            "left out cargo-pdp11, as there is none beside --binary; --cargo-binary names one"
+        );
+    }
     for program in programs {
-        println!("installed {}", prefix.join("bin").join(program.file_name()));
+        println!(
+            "installed {}",
+            prefix.join("bin").join(program.kind.file_name())
+        );
     }
     Ok(())
 }
 
+/// With `--binary` nothing is built, unless a toolchain would be left without its driver.
 fn programs(arguments: &Arguments) -> Result<Vec<Program>> {
     let binary = project::named_or_built(arguments.binary.as_deref(), Flavour::Installed)?;
-    Ok(vec![Program {
-        name: "pdp11-cpp",
+    let beside = binary.with_file_name(Kind::Driver.file_name());
+    let mut programs = vec![Program {
+        kind: Kind::Preprocessor,
         binary,
-    }])
+    }];
+    let binary = match (&arguments.cargo_binary, &arguments.binary) {
+        (Some(name), _) => process::find_program(name)?,
+        (None, Some(_)) if beside.is_file() => beside,
+        (None, Some(_)) if arguments.toolchain.is_none() => return Ok(programs),
+        (None, _) => project::build_driver(Flavour::Installed)?,
+    };
+    programs.push(Program {
+        kind: Kind::Driver,
+        binary,
+    });
+    Ok(programs)
 }
 
 fn install(

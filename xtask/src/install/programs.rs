@@ -8,16 +8,38 @@ use super::layout::Layout;
 use super::record::Origin;
 use super::tree::Tree;
 
+const CMAKE_FILE: &str = include_str!("../../../build-helper/cmake/pdp11.cmake");
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Preprocessor,
+    Driver,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Preprocessor => "pdp11-cpp",
+            Self::Driver => "cargo-pdp11",
+        }
+    }
+
+    pub fn file_name(self) -> String {
+        format!("{}{}", self.name(), std::env::consts::EXE_SUFFIX)
+    }
+}
+
 /// A built program.
 pub(super) struct Program {
-    pub name: &'static str,
+    pub kind: Kind,
     pub binary: Utf8PathBuf,
 }
 
 impl Program {
-    /// Installs it, with the man page and the completions that it prints.
+    /// Installs it, with the man page and the completions that it prints. The driver also
+    /// brings the CMake toolchain file that names it.
     pub fn install(&self, tree: &mut Tree, layout: &Layout) -> Result<()> {
-        let Self { name, binary } = self;
+        let (name, binary) = (self.kind.name(), &self.binary);
         let shell = xshell::Shell::new()?;
         for (what, path) in [
             ("man", format!("share/man/man1/{name}.1")),
@@ -33,10 +55,13 @@ impl Program {
                 .stdout;
             tree.install(Utf8Path::new(&path), Content::data(text), Origin::Install)?;
         }
-        layout.install_program(tree, &self.file_name(), Content::program(binary)?)
-    }
-
-    pub fn file_name(&self) -> String {
-        format!("{}{}", self.name, std::env::consts::EXE_SUFFIX)
+        if self.kind == Kind::Driver {
+            tree.install(
+                "share/pdp11-cpp/pdp11.cmake".into(),
+                Content::data(CMAKE_FILE),
+                Origin::Install,
+            )?;
+        }
+        layout.install_program(tree, &self.kind.file_name(), Content::program(binary)?)
     }
 }

@@ -21,7 +21,7 @@ fn toolchains() -> Sandbox {
             printf '#!/bin/sh\\necho %s\\n' $tool >tc/bin/pdp11-$tool; chmod +x tc/bin/pdp11-$tool
             ln -s ../share/xdev/bin/pdp11-$tool linked/bin
         done
-        cp -r tc linked/share/xdev",
+        cp -r tc linked/share/xdev; cp tc/bin/pdp11-cc cargo-pdp11",
     )
     .ok();
     sandbox
@@ -79,8 +79,13 @@ fn a_folder_with_files_of_the_users_gets_the_toolchains_headers() {
 #[test]
 fn in_the_layout_of_links_the_drivers_preprocessor_is_replaced() {
     let sandbox = toolchains();
-    script(&sandbox, "stage --prefix linked; mv linked moved; test -L moved/bin/pdp11-cpp; test ! -e moved/include
-        cmp tc/bin/pdp11-cpp moved/share/pdp11-cpp/replaced/1/share/xdev/bin/pdp11-cpp").ok();
+    script(
+        &sandbox,
+        "stage --prefix linked; mv linked moved; test -L moved/bin/pdp11-cpp; moved/bin/cargo-pdp11
+        test -f moved/share/xdev/bin/cargo-pdp11; test ! -e moved/include
+        cmp tc/bin/pdp11-cpp moved/share/pdp11-cpp/replaced/1/share/xdev/bin/pdp11-cpp",
+    )
+    .ok();
     for program in ["moved/bin/pdp11-cpp", "moved/share/xdev/bin/pdp11-cpp"] {
         assert_uses(&sandbox, program, "moved/share/xdev/include/stdio.h");
     }
