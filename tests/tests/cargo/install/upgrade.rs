@@ -13,8 +13,11 @@ const STAT: &str = "/* What stat reports.  Needs <sys/types.h>. */\n#include \"_
 const RECORD: &str = "p/share/pdp11-cpp/headers.json";
 const IMPORT: [(&str, &str); 2] = [("stdio.h", "real\n"), ("sys/x.h", "x\n")];
 
+/// The name and the text of each file of a set.
+type Headers<'a> = &'a [(&'a str, &'a str)];
+
 /// One universe's part of a version 1 record.
-fn entry(universe: &str, imported: bool, files: &[(&str, &str)]) -> String {
+fn entry(universe: &str, imported: bool, files: Headers) -> String {
     let files = files
         .iter()
         .map(|(name, text)| format!(r#""{name}": {}"#, crc32fast::hash(text.as_bytes())));
@@ -25,7 +28,7 @@ fn entry(universe: &str, imported: bool, files: &[(&str, &str)]) -> String {
 }
 
 /// The tree `p`, with these sets and their record. `real` has the headers of `IMPORT`.
-fn old_tree(sets: &[(&str, bool, &[(&str, &str)])]) -> Sandbox {
+fn old_tree(sets: &[(&str, bool, Headers)]) -> Sandbox {
     let sandbox = Sandbox::with(&[("other/stdio.h", "other\n")]);
     for (name, text) in IMPORT {
         sandbox.write(&format!("real/{name}"), text);
