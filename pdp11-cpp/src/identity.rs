@@ -14,39 +14,42 @@ type Key = PathBuf;
 pub struct FileIdentity(Key);
 
 #[cfg(unix)]
+fn key(_path: &Path, metadata: &Metadata) -> Option<Key> {
+    use std::os::unix::fs::MetadataExt;
+    Some((metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+fn key(path: &Path, _metadata: &Metadata) -> Option<Key> {
+    path.canonicalize().ok()
+}
+
 impl FileIdentity {
     /// The identity of the file that has this metadata, if it is a regular file.
-    pub fn new(_path: &Path, metadata: &Metadata) -> Option<Self> {
-        use std::os::unix::fs::MetadataExt;
-        let key = (metadata.dev(), metadata.ino());
-        metadata.is_file().then_some(Self(key))
+    pub fn new(path: &Path, metadata: &Metadata) -> Option<Self> {
+        key(path, metadata).filter(|_| metadata.is_file()).map(Self)
+    }
+
+    /// The regular file that a path leads to, if any.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Self::new(path, &path.metadata().ok()?)
+    }
+
+    pub(crate) fn of_directory(path: &Path) -> Option<Self> {
+        key(path, &path.metadata().ok()?).map(Self)
     }
 
     /// The file that a standard stream is redirected to.
+    #[cfg(unix)]
     pub fn of_stream(stream: impl std::os::fd::AsFd) -> Option<Self> {
         let file = std::fs::File::from(stream.as_fd().try_clone_to_owned().ok()?);
         Self::new(Path::new(""), &file.metadata().ok()?)
     }
-}
-
-#[cfg(not(unix))]
-impl FileIdentity {
-    /// The identity of the file that has this metadata, if it is a regular file.
-    pub fn new(path: &Path, metadata: &Metadata) -> Option<Self> {
-        let key = path.canonicalize().ok()?;
-        metadata.is_file().then_some(Self(key))
-    }
 
     /// The file that a standard stream is redirected to, which is not known here.
+    #[cfg(not(unix))]
     pub fn of_stream<T>(_stream: T) -> Option<Self> {
         None
-    }
-}
-
-impl FileIdentity {
-    /// The regular file that a path leads to, if any.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        Self::new(path, &path.metadata().ok()?)
     }
 }
 

@@ -14,9 +14,10 @@ use crate::identity::{FileIdentity, directory_of, real_path};
 pub(super) struct Claims<'b> {
     /// The source that each file is for, and its site.
     files: FxHashMap<File<'b>, (&'b Path, &'b Site)>,
-    /// A number for the directory of each new file, by its spelling and by its real path.
+    /// A number for the directory of each new file, by its spelling, and by its identity or, if it
+    /// is missing, the real path that it will have.
     spelled: FxHashMap<&'b OsStr, usize>,
-    real: FxHashMap<PathBuf, usize>,
+    real: FxHashMap<Result<FileIdentity, PathBuf>, usize>,
     missing: Vec<PathBuf>,
 }
 
@@ -55,10 +56,12 @@ impl<'b> Claims<'b> {
             .spelled
             .entry(directory.as_os_str())
             .or_insert_with(|| {
-                let real = directory.canonicalize().unwrap_or_else(|_| {
+                let real = FileIdentity::of_directory(directory).ok_or_else(|| {
                     self.missing.push(directory.to_owned());
                     real_path(directory).unwrap_or(directory.to_owned())
                 });
+                // A path through a missing directory and `..` can lead to one that exists.
+                let real = real.or_else(|path| FileIdentity::of_directory(&path).ok_or(path));
                 let next = self.real.len();
                 *self.real.entry(real).or_insert(next)
             })

@@ -1,5 +1,6 @@
 //! Spreads work over threads.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
@@ -13,27 +14,48 @@ pub(super) fn size(wanted: Option<NonZeroUsize>, items: usize) -> usize {
 }
 
 /// Maps `work` over `items` on up to `threads` threads, this one among them, and keeps the order.
+///
+/// Each thread begins with a stretch of its own, since neighbouring files share a directory and the
+/// kernel lets only one thread at a time change that. Then it helps the others from their far ends.
 pub fn map<T: Send, R: Send>(
     items: Vec<T>,
     threads: usize,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    let others = threads.min(items.len()).saturating_sub(1);
-    if others == 0 {
+    let (count, threads) = (items.len(), threads.min(items.len()));
+    if threads < 2 {
         return items.into_iter().map(work).collect();
     }
-    let queue = Mutex::new(items.into_iter().enumerate());
-    let next = || queue.lock().expect("taking an item can't panic").next();
-    let drain = || -> Vec<_> {
-        std::iter::from_fn(next)
+    let mut items = items.into_iter().enumerate();
+    let stretch = |_| {
+        Mutex::new(VecDeque::from_iter(
+            items.by_ref().take(count.div_ceil(threads)),
+        ))
+    };
+    let stretches = Vec::from_iter((0..threads).map(stretch));
+    let lock = |index: usize| {
+        stretches[index % threads]
+            .lock()
+            .expect("taking an item can't panic")
+    };
+    let drain = |own: usize| -> Vec<_> {
+        let first = std::iter::from_fn(|| lock(own).pop_front());
+        let then =
+            (1..threads).flat_map(|step| std::iter::from_fn(move || lock(own + step).pop_back()));
+        first
+            .chain(then)
             .map(|(index, item)| (index, work(item)))
             .collect()
     };
     let mut results = std::thread::scope(|scope| {
         // Threads that the system refuses leave more to the rest.
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, drain).ok();
-        let others: Vec<_> = (0..others).map_while(spawn).collect();
-        let mut results = drain();
+        let spawn = |own| {
+            std::thread::Builder::new()
+                .spawn_scoped(scope, move || drain(own))
+                .ok()
+        };
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        let mut results = drain(0);
         for thread in others {
             results.extend(
                 thread

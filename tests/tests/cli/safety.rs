@@ -207,3 +207,24 @@ fn a_header_is_unchanged_by_a_stream_even_if_much_text_comes_before_it() {
         }
     }
 }
+
+#[test]
+fn a_closed_pipe_leaves_no_temporary_file() {
+    let sandbox = Sandbox::with(&[("a.c", "a\n")]);
+    let script = "mkfifo pipe; exec 3<> pipe 4> pipe 3<&-; rm pipe; pdp11-cpp a.c -o a.i -MF - >&4";
+    assert_eq!(sandbox.sh(script).status, 141);
+    assert_eq!(sandbox.files(), ["a.c"]);
+}
+
+#[test]
+fn no_file_takes_the_place_of_a_closed_standard_stream() {
+    let text = "text\n".repeat(100_000);
+    let sandbox = Sandbox::with(&[("a.c", &text)]);
+    for closed in [">&-", "<&- >&-", "<&- >&- 2>&-"] {
+        sandbox
+            .sh(&format!("pdp11-cpp -P a.c -o a.i -MF - {closed}"))
+            .ok();
+        assert!(sandbox.read("a.i") == text && sandbox.read("a.c") == text);
+    }
+    assert_eq!(sandbox.sh("pdp11-cpp -P <&-").ok(), "");
+}

@@ -1,12 +1,15 @@
 //! The `pdp11-cpp` command.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 mod arguments;
 mod information;
 mod resolve;
 mod second_operand;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod start;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use pdp11_cpp::Error;
 use pdp11_cpp::internal::cli::{Console, Progress, USAGE_ERROR, Usage};
@@ -14,22 +17,31 @@ use pdp11_cpp::internal::cli::{Console, Progress, USAGE_ERROR, Usage};
 use arguments::Arguments;
 use resolve::Work;
 
-fn main() -> ExitCode {
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
+fn main() -> std::process::ExitCode {
+    exit_status().into()
+}
+
+fn exit_status() -> u8 {
     let mut console = Console::new("pdp11-cpp");
-    let status = run(&Arguments::from_process(), &mut console).unwrap_or_else(|usage| {
+    run(&Arguments::from_process(), &mut console).unwrap_or_else(|usage| {
         console.error(usage);
         USAGE_ERROR
-    });
-    status.into()
+    })
 }
 
 fn run(arguments: &Arguments, console: &mut Console) -> Result<u8, Usage> {
     let options = resolve::options(arguments)?;
     if let Some(text) = information::requested(arguments, &options).transpose() {
-        return Ok(match text.and_then(|text| io::stdout().write_all(&text)) {
-            Ok(()) => 0,
-            Err(cause) => console.failure(&Error::Write { path: None, cause }),
-        });
+        return Ok(
+            match text
+                .and_then(|text| io::stdout().write_all(&text))
+                .and_then(|()| io::stdout().flush())
+            {
+                Ok(()) => 0,
+                Err(cause) => console.failure(&Error::Write { path: None, cause }),
+            },
+        );
     }
     let results = match resolve::work(arguments)? {
         Work::List { sources, output } => {
