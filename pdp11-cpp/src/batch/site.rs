@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::Error;
 use crate::identity::{FileIdentity, follow_links, names_a_descriptor};
 
+/// This name is never opened: that fails for a socket, and waits for a pipe that has no reader.
+const STANDARD_OUTPUT: &str = "/dev/stdout";
+
 /// The place of one output, as it was before anything was written.
 pub(super) struct Site {
     /// The output as it was named. It is empty for standard output.
@@ -33,7 +36,7 @@ pub(super) enum Kind {
 impl Site {
     /// Looks at an output. `None` is standard output.
     pub fn of(path: Option<&Path>) -> Result<Self, Error> {
-        let site = match path {
+        let site = match path.filter(|path| *path != Path::new(STANDARD_OUTPUT)) {
             Some(path) => Self::of_path(path),
             None => standard_output()
                 .and_then(|file| file.metadata())
