@@ -27,25 +27,45 @@ pub(crate) enum Width {
     Bits32,
 }
 
+impl Width {
+    /// What is left of a number at this width.
+    pub fn wrap(self, number: i32) -> i32 {
+        match self {
+            Self::Bits16 => (number as i16).into(),
+            Self::Bits32 => number,
+        }
+    }
+}
+
+/// All that differs between the dialects. `docs/language.md` has the same table in words.
 pub(crate) struct Rules {
     name: &'static str,
+    /// How many of a name's first bytes tell macros apart.
     pub significant_bytes: usize,
+    /// Whether `defined` works on a name with more than the significant bytes.
     pub defined_finds_long_names: bool,
     pub dollar_in_names: bool,
     pub if_width: Width,
+    /// Whether `-`, `!` and `~` apply to the last value read, and not to their operand.
     pub stale_unary_operand: bool,
     pub value_of_hex_a: u8,
     pub signed_octal_characters: bool,
+    /// Whether macros are expanded in `#include <...>`.
     pub expands_in_angle_brackets: bool,
     pub body_continuation_writes_newline: bool,
+    /// Whether the tabs after a continuation in a quote are deleted.
     pub deletes_tabs_in_quotes: bool,
-    /// With `-C`.
+    /// Whether `-C` keeps the comments in a macro's body too.
     pub keeps_comments_in_bodies: bool,
-    /// With `-C`.
+    /// Whether a comment in an `#if` leaves its newlines even with `-C`.
     pub if_comments_write_newlines: bool,
+    /// With `-C`, a long comment is cut at the offsets that are multiples of this.
     pub comment_cut: usize,
     pub line_renames_file: bool,
+    /// Whether a replacement has just as many newlines as its call, so that the counter stays true.
     pub balances_newlines: bool,
+    /// Whether a conditional that is open at the end of the input is an error, and not a warning.
+    pub requires_endif: bool,
     pub predefined: &'static [&'static str],
 }
 
@@ -66,6 +86,7 @@ const BSD29: Rules = Rules {
     comment_cut: 512,
     line_renames_file: false,
     balances_newlines: false,
+    requires_endif: false,
     predefined: &["unix", "pdp11"],
 };
 
@@ -99,6 +120,7 @@ const BSD211: Rules = Rules {
     comment_cut: 1024,
     line_renames_file: true,
     balances_newlines: true,
+    requires_endif: true,
     predefined: &["unix", "pdp11", "BSD2_11"],
     ..BSD29
 };

@@ -22,19 +22,23 @@
 //! calls. Any number of runs can go on at once.
 
 mod batch;
-mod buffer;
 mod builtin;
 mod bytes;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
 mod dialect;
+mod digest;
+mod directive;
 mod engine;
 mod error;
+mod events;
+mod expander;
 mod expr;
 mod headers;
 mod identity;
-mod input;
+mod journal;
+mod lexer;
 mod limits;
 mod macros;
 mod make;
@@ -48,18 +52,20 @@ mod session;
 mod settings;
 mod source;
 mod source_map;
+mod traps;
 mod universe;
 
 pub use batch::{Batch, Job};
-pub use diagnostic::{Diagnostic, Excerpt, Location, Note, Problem, Role, Severity, Span};
+pub use diagnostic::{Diagnostic, Excerpt, Location, Note, Problem, Role, Severity};
 pub use dialect::Dialect;
 pub use error::{Error, UnknownName};
+pub use journal::{Event, EventKind, MacroDefinition};
 pub use make::{Depfile, Target};
 pub use options::{Format, Options, SystemHeaders};
-pub use report::Report;
+pub use report::{HeaderOrigin, Inclusion, Report};
 pub use session::Session;
 pub use settings::{BadVariable, Settings};
-pub use source::Position;
+pub use source::{Position, Span};
 pub use source_map::{Expansion, Provenance, SourceMap};
 pub use universe::Universe;
 

@@ -18,6 +18,12 @@ pub struct Options {
     pub defines: Vec<Vec<u8>>,
     /// Macros to remove once all of `defines` apply, as with `-U`.
     pub undefines: Vec<Vec<u8>>,
+    /// Define `unix`, `pdp11` and any others of the dialect. On by default; `-undef` turns it off.
+    pub predefined_macros: bool,
+    /// Headers to include before the source, as with `-include`.
+    pub forced_includes: Vec<PathBuf>,
+    /// Take a missing header to be one that will be generated, and no error, as with `-MG`.
+    pub missing_headers_are_generated: bool,
     /// Directories to search in order, as with `-I`.
     pub include_dirs: Vec<PathBuf>,
     /// Directories of system headers to search next, as with `-isystem`.
@@ -40,6 +46,8 @@ pub struct Options {
     pub allow_recursion: bool,
     /// How many bytes one call in the source may expand through. The default is 64 MiB.
     pub max_expansion: usize,
+    /// Give warnings. On by default; `-w` turns it off.
+    pub warnings: bool,
     /// Warn of what ANSI C would read another way, as with `-Wall`.
     pub extra_warnings: bool,
     /// Count warnings as errors, as with `-Werror`.
@@ -48,10 +56,19 @@ pub struct Options {
     pub max_diagnostics: usize,
     /// Give the report a [`SourceMap`](crate::SourceMap) of the preprocessed text.
     pub source_map: bool,
-    /// Use the processor's vector instructions. On by default; it changes no result.
+    /// Fill in [`Report::missed`](crate::Report::missed). On by default.
+    pub list_missed: bool,
+    /// Fill in [`Report::includes`](crate::Report::includes).
+    pub list_includes: bool,
+    /// Fill in [`Report::events`](crate::Report::events).
+    pub list_events: bool,
+    /// Fill in [`Report::macros`](crate::Report::macros).
+    pub list_macros: bool,
+    /// Use the processor's vector instructions. It changes no result.
+    #[doc(hidden)]
     pub vector_scan: bool,
-    /// Replay the recorded results of headers and macros instead of scanning them again. On by
-    /// default; it changes no output.
+    /// Replay the digests of headers. It changes no result.
+    #[doc(hidden)]
     pub replay: bool,
 }
 
@@ -83,6 +100,8 @@ pub enum Format {
     Text,
     /// The text with each expansion wrapped in comments, as with `-K`.
     Annotated,
+    /// The text with each `#define` and `#undef` left in its place, as with `-dD`.
+    TextAndMacros,
     /// The macros that are defined at the end, as with `-dM`.
     Macros,
     /// One `x.o: path` line for each file opened, as with `-M`.
@@ -111,6 +130,14 @@ impl Default for Options {
             warnings_into_errors: false,
             max_diagnostics: limits::DEFAULT_DIAGNOSTICS,
             source_map: false,
+            predefined_macros: true,
+            forced_includes: Vec::new(),
+            missing_headers_are_generated: false,
+            warnings: true,
+            list_missed: true,
+            list_includes: false,
+            list_events: false,
+            list_macros: false,
             vector_scan: true,
             replay: true,
         }
@@ -134,9 +161,5 @@ impl Options {
             Some([bytes::from_path(new), rest].concat())
         });
         mapped.unwrap_or_else(|| path.to_vec())
-    }
-
-    pub(crate) fn traces(&self) -> bool {
-        self.source_map || self.format == Format::Annotated
     }
 }

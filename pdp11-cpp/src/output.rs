@@ -1,28 +1,35 @@
-//! Gathers the preprocessed text and passes it on in large writes.
+//! Gathers the preprocessed text, and passes it on in large writes.
 
 use std::io::{self, Write};
 
-use crate::buffer::Buffer;
+use crate::bytes::append_range;
+use crate::events::Events;
+use crate::lexer::{Lexer, Part, Token};
 
 /// Writes start small, as a short run spends more on touching new memory than on a second write.
 const FIRST_WRITE: usize = 12 << 10;
-pub(crate) const LARGEST_WRITE: usize = 64 << 10;
+const LARGEST_WRITE: usize = 64 << 10;
+
+/// This much of the text stays in view after it has been passed on.
+const HISTORY: usize = 256;
 
 pub(crate) struct Output<'w> {
-    pub text: Buffer,
+    /// The text from the offset `start` on.
+    text: Vec<u8>,
+    start: usize,
+    /// How much of `text` has been passed on.
+    passed: usize,
     writer: &'w mut dyn Write,
-    written: usize,
     worth_a_write: usize,
 }
 
 impl<'w> Output<'w> {
-    pub fn new(writer: &'w mut dyn Write, traced: bool) -> Self {
-        let mut text = Buffer::new(traced);
-        text.bytes.reserve(2 * FIRST_WRITE);
+    pub fn new(writer: &'w mut dyn Write) -> Self {
         Self {
-            text,
+            text: Vec::with_capacity(2 * FIRST_WRITE),
+            start: 0,
+            passed: 0,
             writer,
-            written: 0,
             worth_a_write: FIRST_WRITE,
         }
     }
@@ -30,21 +37,62 @@ impl<'w> Output<'w> {
     /// How many bytes there have been in all.
     #[inline(always)]
     pub fn offset(&self) -> usize {
-        self.written + self.text.len()
+        self.start + self.text.len()
     }
 
-    /// The text from an offset on, unless some of it has been passed on.
+    /// The text from an offset on, if it is still held.
     pub fn since(&self, offset: usize) -> Option<&[u8]> {
-        self.text.bytes.get(offset.checked_sub(self.written)?..)
+        self.text.get(offset.checked_sub(self.start)?..)
     }
 
-    pub fn marker(&mut self, line: usize, file: &[u8]) {
-        self.text.generate(b"# ");
+    /// The last bytes, as far back as they are always held.
+    pub fn recent(&self) -> &[u8] {
+        &self.text[self.text.len().saturating_sub(HISTORY)..]
+    }
+
+    /// Appends a range of the lexer's window.
+    #[inline(always)]
+    pub fn copy(&mut self, lexer: &Lexer, start: usize, end: usize, events: &mut Events) {
+        append_range(&mut self.text, lexer.bytes(), start, end);
+        events.wrote(lexer.place(start), end - start);
+    }
+
+    #[inline(never)]
+    pub fn copy_token(&mut self, lexer: &Lexer, token: Token, events: &mut Events) {
+        lexer.copy_token(token, |part| match part {
+            Part::Copied(start, end) => self.copy(lexer, start, end, events),
+            Part::Made(bytes) => self.generate(bytes, events),
+        });
+    }
+
+    /// Appends the newlines of a token, and nothing else of it.
+    #[inline(always)]
+    pub fn copy_newlines(&mut self, lexer: &Lexer, token: Token, events: &mut Events) {
+        if token.newlines > 0 {
+            self.text.resize(self.text.len() + token.newlines, b'\n');
+            events.wrote_newlines(lexer.place(token.start), lexer.spelling(token));
+        }
+    }
+
+    /// Appends bytes that are nowhere in the source.
+    pub fn generate(&mut self, bytes: &[u8], events: &mut Events) {
+        self.text.extend_from_slice(bytes);
+        events.generated(bytes.len());
+    }
+
+    pub fn marker(&mut self, line: usize, file: &[u8], events: &mut Events) {
+        let before = self.text.len();
+        self.text.extend_from_slice(b"# ");
         self.text
-            .generate(itoa::Buffer::new().format(line).as_bytes());
-        self.text.generate(b" \"");
-        self.text.generate(file);
-        self.text.generate(b"\"\n");
+            .extend_from_slice(itoa::Buffer::new().format(line).as_bytes());
+        self.text.extend_from_slice(b" \"");
+        self.text.extend_from_slice(file);
+        self.text.extend_from_slice(b"\"\n");
+        events.generated(self.text.len() - before);
+    }
+
+    pub fn drop_last_newline(&mut self) {
+        self.text.pop_if(|last| *last == b'\n');
     }
 
     #[inline(always)]
@@ -52,25 +100,18 @@ impl<'w> Output<'w> {
         self.text.len() >= self.worth_a_write
     }
 
-    /// Holds back the last byte, which may yet be dropped.
-    pub fn pass_on(&mut self) -> io::Result<()> {
-        let count = self.text.len() - 1;
-        self.writer.write_all(&self.text.bytes[..count])?;
-        self.text.bytes.drain(..count);
-        self.written += count;
-        self.worth_a_write = (self.written / 4).clamp(FIRST_WRITE, LARGEST_WRITE);
+    /// Has `write` pass on the text up to the offset `end`.
+    pub fn pass_on(
+        &mut self,
+        end: usize,
+        write: impl FnOnce(&[u8], &mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        write(&self.text[self.passed..end - self.start], self.writer)?;
+        let spent = self.text.len().saturating_sub(HISTORY);
+        self.text.drain(..spent);
+        self.start += spent;
+        self.passed = end - self.start;
+        self.worth_a_write = (end / 4).clamp(FIRST_WRITE, LARGEST_WRITE);
         Ok(())
-    }
-
-    pub fn drop_last_newline(&mut self) {
-        if self.text.bytes.pop_if(|last| *last == b'\n').is_some()
-            && let Some(origins) = &mut self.text.origins
-        {
-            origins.drop_last_byte();
-        }
-    }
-
-    pub fn finish(&mut self) -> io::Result<()> {
-        self.writer.write_all(&self.text.bytes)
     }
 }

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::identity::FileIdentity;
-use crate::{Diagnostic, SourceMap};
+use crate::{Diagnostic, Event, MacroDefinition, SourceMap};
 
 /// The outcome of a run that reached the end of its input, or a limit.
 ///
 /// Paths are spelled as they were opened, so relative ones are relative to the working directory.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 #[must_use = "a run with errors also gives a report"]
 pub struct Report {
     /// The errors and warnings in order, up to [`max_diagnostics`](crate::Options::max_diagnostics)
@@ -25,10 +26,43 @@ pub struct Report {
     pub missed: Vec<Arc<Path>>,
     /// The map of the preprocessed text, if [`source_map`](crate::Options::source_map) asked for it.
     pub source_map: Option<SourceMap>,
-    /// The main file's, if the run opened it.
+    /// Every `#include` in order, if [`list_includes`](crate::Options::list_includes) asked for them.
+    pub includes: Vec<Inclusion>,
+    /// All that happened in order, if [`list_events`](crate::Options::list_events) asked for it.
+    pub events: Vec<Event>,
+    /// The macros that were defined at the end, in order of name, if
+    /// [`list_macros`](crate::Options::list_macros) asked for them.
+    pub macros: Vec<MacroDefinition>,
+    /// The identity of the main file, if the run opened it.
     pub(crate) identity: Option<FileIdentity>,
     /// The `#define` lines of [`Format::Macros`](crate::Format::Macros).
     pub(crate) definitions: Vec<u8>,
+}
+
+/// One `#include` that was carried out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inclusion {
+    /// The header as it was opened or, if it is missing, its name in the `#include`.
+    pub path: Arc<Path>,
+    /// It is 1 for an `#include` in the main file, 2 for one in that header, and so on.
+    pub depth: usize,
+    /// Where the header's text came from.
+    pub origin: HeaderOrigin,
+    /// Whether it lies in a directory of system headers.
+    pub is_system: bool,
+}
+
+/// Where a header's text came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HeaderOrigin {
+    /// It is a file.
+    Disk,
+    /// It is built in, or is one of the [`virtual_headers`](crate::Options::virtual_headers).
+    Memory,
+    /// It was not found.
+    Missing,
 }
 
 impl Report {

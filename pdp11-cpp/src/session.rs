@@ -1,47 +1,64 @@
 //! Runs that share their options and their headers.
-//!
-//! A session lasts for one call of the library, so nothing that it has read can go stale.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::sync::Arc;
 
-use crate::engine::{DefineOption, Engine};
-use crate::headers::{Headers, Storage};
-use crate::source::{self, FileId, PIECE, Stream, Text};
-use crate::{Error, Format, Options, Report, limits, make};
+use crate::engine::{self, Source};
+use crate::headers::Headers;
+use crate::source::{self, PIECE};
+use crate::{Error, Format, Options, Report, make};
 
-/// Runs that share their options and their headers.
+/// Runs that share their options and their headers, on any number of threads.
+///
+/// A session finds and reads each header once, and remembers what including it did. So it doesn't
+/// see a header that changes later: start a new session for that.
+///
+/// ```
+/// let mut options = pdp11_cpp::Options::default();
+/// options.line_markers = false;
+/// let session = pdp11_cpp::Session::new(&options);
+/// for (name, value) in [("EOF", "(-1)"), ("BUFSIZ", "512")] {
+///     let (source, mut text) = (format!("#include <stdio.h>\n{name}"), Vec::new());
+///     assert!(session.preprocess("a.c", source.as_bytes(), &mut text)?.is_success());
+///     assert!(text.ends_with(value.as_bytes()));
+/// }
+/// # Ok::<(), pdp11_cpp::Error>(())
+/// ```
 pub struct Session<'o> {
     pub(crate) options: &'o Options,
     pub(crate) headers: Headers<'o>,
-    /// The text of each `-D`.
-    pub(crate) definitions: Vec<FileId>,
 }
 
 impl<'o> Session<'o> {
     /// A session that has read nothing yet.
     pub fn new(options: &'o Options) -> Self {
-        let headers = Headers::new(options);
-        let path: Arc<Path> = Path::new("<command line>").into();
-        let add = |option: &Vec<u8>| {
-            let text = Text::new(DefineOption::new(option).line());
-            headers.add(path.clone(), Ok(text), Storage::Memory)
-        };
         Self {
-            definitions: options.defines.iter().map(add).collect(),
             options,
-            headers,
+            headers: Headers::new(options),
         }
     }
 
-    /// Preprocesses a file into `out`.
+    /// Preprocesses a file into `out`. Faults in the source are in the report.
     pub fn preprocess_file(
         &self,
         path: impl AsRef<Path>,
         mut out: impl Write,
     ) -> Result<Report, Error> {
-        self.run_file(path.as_ref(), &mut out)
+        let path = path.as_ref();
+        let mut open = source::open(&self.options.on_disk(path)).map_err(|cause| {
+            let path = path.to_owned();
+            Error::Read { path, cause }
+        })?;
+        self.run(
+            Source {
+                path,
+                reader: &mut open.file,
+                size_hint: open.size,
+                is_file: true,
+                identity: open.identity,
+            },
+            &mut out,
+        )
     }
 
     /// Preprocesses bytes from any reader into `out`, as if they were the file `name`.
@@ -51,51 +68,32 @@ impl<'o> Session<'o> {
         mut source: impl Read,
         mut out: impl Write,
     ) -> Result<Report, Error> {
-        self.run_reader(name.as_ref(), &mut source, &mut out)
+        self.run(
+            Source {
+                path: name.as_ref(),
+                reader: &mut source,
+                size_hint: PIECE,
+                is_file: false,
+                identity: None,
+            },
+            &mut out,
+        )
     }
 
-    pub(crate) fn run_file(&self, path: &Path, out: &mut dyn Write) -> Result<Report, Error> {
-        let mut open = source::open(&self.options.on_disk(path)).map_err(|cause| {
-            let path = path.to_owned();
-            Error::Read { path, cause }
-        })?;
-        self.run(path, &mut open.file, open.size, out, |report| {
-            report.opened.insert(0, path.into());
-            report.identity = open.identity;
-        })
+    /// How many times a header's digest has been replayed.
+    #[doc(hidden)]
+    pub fn replays(&self) -> usize {
+        self.headers.replays()
     }
 
-    pub(crate) fn run_reader(
-        &self,
-        name: &Path,
-        source: &mut dyn Read,
-        out: &mut dyn Write,
-    ) -> Result<Report, Error> {
-        self.run(name, source, PIECE, out, |_| {})
-    }
-
-    fn run(
-        &self,
-        name: &Path,
-        source: &mut dyn Read,
-        size_hint: usize,
-        out: &mut dyn Write,
-        add_main_file: impl FnOnce(&mut Report),
-    ) -> Result<Report, Error> {
-        let stream = Stream::new(source, size_hint, limits::MAIN_FILE_SIZE);
-        let (mut text, mut sink) = (Vec::new(), io::sink());
-        let destination: &mut dyn Write = match self.options.format {
-            Format::Text => &mut *out,
-            Format::Annotated => &mut text,
-            Format::Macros | Format::Dependencies => &mut sink,
-        };
-        let arena = bumpalo::Bump::with_capacity(16 << 10);
-        let mut report = Engine::run(self, &arena, name, stream, destination)?;
-        add_main_file(&mut report);
-        let written = match (self.options.format, &report.source_map) {
-            (Format::Annotated, Some(map)) => map.annotate(&text, out),
-            (Format::Macros, _) => out.write_all(&report.definitions),
-            (Format::Dependencies, _) => out.write_all(&make::mkdep_lines(
+    fn run(&self, source: Source, out: &mut dyn Write) -> Result<Report, Error> {
+        let (format, name, mut sink) = (self.options.format, source.path, io::sink());
+        let writes_text = !matches!(format, Format::Macros | Format::Dependencies);
+        let destination: &mut dyn Write = if writes_text { &mut *out } else { &mut sink };
+        let report = engine::run(self.options, &self.headers, source, destination)?;
+        let written = match format {
+            Format::Macros => out.write_all(&report.definitions),
+            Format::Dependencies => out.write_all(&make::mkdep_lines(
                 &Default::default(),
                 self.options,
                 name,
@@ -106,7 +104,6 @@ impl<'o> Session<'o> {
         written
             .and_then(|()| out.flush())
             .map_err(Error::unnamed_write)?;
-        report.source_map.take_if(|_| !self.options.source_map);
         Ok(report)
     }
 }
@@ -119,9 +116,9 @@ impl Options {
     pub fn preprocess_file(
         &self,
         path: impl AsRef<Path>,
-        mut out: impl Write,
+        out: impl Write,
     ) -> Result<Report, Error> {
-        Session::new(self).run_file(path.as_ref(), &mut out)
+        Session::new(self).preprocess_file(path, out)
     }
 
     /// Preprocesses bytes from memory or any other reader into `out`, as if they were the file
@@ -129,9 +126,9 @@ impl Options {
     pub fn preprocess(
         &self,
         name: impl AsRef<Path>,
-        mut source: impl Read,
-        mut out: impl Write,
+        source: impl Read,
+        out: impl Write,
     ) -> Result<Report, Error> {
-        Session::new(self).run_reader(name.as_ref(), &mut source, &mut out)
+        Session::new(self).preprocess(name, source, out)
     }
 }

@@ -3,13 +3,10 @@
 mod problem;
 
 use std::fmt;
-use std::path::Path;
-use std::sync::Arc;
 
 pub use problem::Problem;
 
-use crate::bytes::printable_path;
-use crate::source::{Extent, LineIndex, Position};
+use crate::source::Span;
 
 /// An error or a warning. It displays as a `file:line:col:` line, and one more for each note.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,34 +75,6 @@ pub struct Excerpt {
     pub first_column: u32,
 }
 
-/// A stretch of a file. It displays as `file:line:col`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Span {
-    /// The file, as it was opened. It is empty for standard input.
-    pub file: Arc<Path>,
-    /// The first byte.
-    pub start: Position,
-    /// The byte after the last.
-    pub end: Position,
-}
-
-impl Span {
-    pub(crate) fn new(file: Arc<Path>, lines: &LineIndex, extent: Extent) -> Self {
-        let (start, end) = (lines.position(extent.start), lines.position(extent.end));
-        Self { file, start, end }
-    }
-
-    /// The file's name as messages give it.
-    pub fn file_name(&self) -> String {
-        if self.file.as_os_str().is_empty() {
-            "<stdin>".to_owned()
-        } else {
-            printable_path(&self.file)
-        }
-    }
-}
-
 impl Location {
     /// `text` is the part of the file that starts at `text_start`.
     pub(crate) fn new(span: Span, offset: u32, text: &[u8], text_start: usize) -> Self {
@@ -121,12 +90,6 @@ impl Location {
                 })
             });
         Self { span, excerpt }
-    }
-}
-
-impl fmt::Display for Span {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file_name(), self.start)
     }
 }
 

@@ -29,7 +29,7 @@ pub enum Problem {
     BadInclude,
     /// Headers are nested past the limit.
     IncludeDepth,
-    /// Headers add up to more than the limit.
+    /// Repeated headers and directives add up to more work than the limit.
     IncludeSize,
     /// `#define` or `-D` has no name.
     IllegalMacroName,
@@ -94,7 +94,27 @@ pub enum Problem {
     NegativeShift,
     /// `#if` is nested past the limit.
     ExpressionDepth,
-    /// `-Wall`: a body has `#` or `##`.
+    /// `#if` has more operands and operators than the limit.
+    ExpressionLength,
+    /// A body has `##` between two tokens.
+    PasteInBody,
+    /// A body has `//`, which starts no comment.
+    LineCommentInBody,
+    /// What was meant as a `//` comment holds a `/*`, which swallows later lines.
+    CommentInLineComment,
+    /// The first name is being defined, and the dialect can't tell it from the second.
+    NamesAgree(String, String),
+    /// This name is too long for the dialect's `defined` to find.
+    DefinedOfLongName(String),
+    /// This number has a hex digit above 9, which the dialect misreads.
+    HexLetter(String),
+    /// The dialect's unary operators ignore their operand, and that decides this `#if`.
+    StaleOperand,
+    /// `-Wall`: this macro's replacement joins with a neighbour into another operator.
+    JoinsNeighbour(String),
+    /// `-Wall`: this macro is not expanded, because a lone `'` comes before it on its line.
+    HiddenByApostrophe(String),
+    /// `-Wall`: a body has `#`.
     HashInBody,
     /// `-Wall`: what looks like a directive is indented.
     IndentedDirective,
@@ -122,8 +142,8 @@ impl fmt::Display for Problem {
             ),
             IncludeSize => write!(
                 f,
-                "too many includes: the headers add up to more than the limit of {}",
-                in_words(limits::INCLUDED_SIZE)
+                "too many includes or repeated directives: they add up to more work than the limit of {}",
+                in_words(limits::WORK as usize)
             ),
             IllegalMacroName => write!(f, "illegal macro name"),
             BadFormal(token) => write!(f, "bad formal: {token}"),
@@ -177,6 +197,44 @@ impl fmt::Display for Problem {
                 f,
                 "#if is nested past the limit of {} levels",
                 limits::EXPRESSION_DEPTH
+            ),
+            ExpressionLength => write!(
+                f,
+                "#if is past the limit of {} operands and operators",
+                limits::EXPRESSION_LENGTH
+            ),
+            PasteInBody => write!(f, "`##` joins nothing here, and is copied as it is"),
+            LineCommentInBody => write!(
+                f,
+                "`//` starts no comment here, so the rest of the line is part of the macro's body"
+            ),
+            CommentInLineComment => write!(
+                f,
+                "`//` starts no comment here, so this `/*` swallows the lines after it"
+            ),
+            NamesAgree(name, earlier) => write!(
+                f,
+                "{name} and {earlier} are one macro, as this dialect can't tell them apart"
+            ),
+            DefinedOfLongName(name) => write!(
+                f,
+                "defined({name}) is always 0 in this dialect, as the name is longer than 8 bytes"
+            ),
+            HexLetter(number) => write!(
+                f,
+                "this dialect misreads {number}: it takes the hex digits a to f for 0 to 5"
+            ),
+            StaleOperand => write!(
+                f,
+                "this #if goes the wrong way: this dialect applies `!`, `-` and `~` to the last value read before them, a stale operand"
+            ),
+            JoinsNeighbour(name) => write!(
+                f,
+                "the replacement of {name} joins with its neighbour into another operator"
+            ),
+            HiddenByApostrophe(name) => write!(
+                f,
+                "{name} is not expanded, because the `'` before it opens a quote"
             ),
             HashInBody => write!(f, "`#` and `##` mean nothing in a macro's body"),
             IndentedDirective => write!(f, "an indented directive is plain text"),
@@ -232,6 +290,20 @@ impl Problem {
             BadDefined => "write defined NAME or defined(NAME)",
             DivisionByZero => "a name that is not a macro is 0; guard with `N && ...`",
             HashInBody => "join with a/**/b, and make a string by putting the formal in quotes",
+            PasteInBody => {
+                "write a/**/b with no blanks around it; `cargo pdp11 backport` rewrites this"
+            }
+            LineCommentInBody | CommentInLineComment => {
+                "write a /* */ comment; `cargo pdp11 backport` rewrites this"
+            }
+            NamesAgree(..) => "rename one; `cargo pdp11 rename --clashes` picks a name",
+            DefinedOfLongName(_) => "test it with #ifdef, or give only its first 8 bytes",
+            HexLetter(_) => "write the number in octal or decimal",
+            StaleOperand => "write X==0 for !X and 0-X for -X, or use #ifndef",
+            JoinsNeighbour(_) => "put a space beside the call, or parentheses around the body",
+            HiddenByApostrophe(_) => {
+                "write the character as a number, or move the macro to another line"
+            }
             IndentedDirective => "put `#` in the first column; blanks may follow it",
             FormalInQuotes(_) => "if that is not meant, rename the formal",
             DroppedToken(_) => "put a space after the name",

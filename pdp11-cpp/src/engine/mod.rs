@@ -1,171 +1,296 @@
 //! One run of the preprocessor.
 //!
-//! The run alternates between lines that are directives and stretches of text. In text a scanner
-//! finds the next token that a rule may touch, and all before it is copied in one piece. A macro's
-//! replacement is pushed back in front of the input as bytes, and scanning goes on at its start.
+//! A run alternates between lines that are directives and stretches of text. The engine only joins
+//! up parts that each keep their own state:
 //!
-//! Each module adds one concern's methods to [`Engine`].
+//! | Part | Keeps |
+//! |---|---|
+//! | [`Input`] | The open files, each with its lexer |
+//! | [`Conditionals`] | Which text is live |
+//! | [`MacroTable`] and [`Expander`] | The macros, and the call that is being read |
+//! | [`Output`] | The text that has yet to be written |
+//! | [`Messages`] and [`Budget`] | The diagnostics, and the work that counts toward the limit |
+//! | [`Events`] | Whoever listens |
+//!
+//! This file starts and ends the run. `text` handles text and calls, `directives` carries out
+//! directives, and `inclusion` goes into headers and out of them.
 
-mod actuals;
-mod body;
-mod condition;
-mod conditional;
-mod copy;
-mod define;
-mod directive;
-mod expand;
-mod finish;
-mod include;
-mod predefine;
-mod replay;
-mod report;
-mod runaway;
-mod substitute;
-mod template;
+mod budget;
+mod conditionals;
+mod directives;
+mod inclusion;
+mod input;
+mod messages;
 mod text;
-mod token;
 
-use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use bumpalo::Bump;
 
-pub(crate) use predefine::DefineOption;
-
-use crate::buffer::Buffer;
-use crate::dialect::Rules;
-use crate::headers::SearchId;
-use crate::input::{Feed, Input, MainFile};
-use crate::macros::{MacroTable, Marked};
+use crate::directive::Parser;
+use crate::events::Events;
+use crate::expander::Expander;
+use crate::headers::Headers;
+use crate::identity::FileIdentity;
+use crate::lexer::Spot;
+use crate::limits::{self, Halt};
+use crate::macros::MacroTable;
 use crate::output::Output;
-use crate::scan::Scanner;
-use crate::scan::class::NameBytes;
-use crate::session::Session;
+use crate::scan::with_scan;
 use crate::source::{FileId, Stream};
 use crate::source_map::Trace;
-use crate::{Error, Options, Report};
+use crate::{Error, Format, MacroDefinition, Options, Problem, Report};
+use budget::Budget;
+use conditionals::Conditionals;
+use input::Input;
+use messages::{Level, Messages};
 
-/// Why a run ends before its input does.
-enum Halt {
-    /// An error has been reported.
-    Limit,
-    Write(io::Error),
+/// The main file of a run.
+pub(crate) struct Source<'s> {
+    pub path: &'s Path,
+    pub reader: &'s mut dyn Read,
+    pub size_hint: usize,
+    /// Whether the run has opened it, and was not just handed its text.
+    pub is_file: bool,
+    pub identity: Option<FileIdentity>,
 }
 
-type Flow<T = ()> = Result<T, Halt>;
-
-pub(crate) struct Engine<'s> {
-    session: &'s Session<'s>,
+struct Engine<'s> {
     options: &'s Options,
-    rules: &'static Rules,
-    scanner: Scanner,
-    name_bytes: NameBytes,
-    main_path: Arc<Path>,
-
     input: Input<'s>,
-    /// The files that wait for a header to end, the main one first.
-    includers: Vec<include::Includer<'s>>,
-    includes: Vec<SearchId>,
-    included_size: usize,
-    output: Output<'s>,
-    /// The output offset at which the last header to write anything ended.
-    header_output_end: Option<usize>,
-
+    conditionals: Conditionals,
     /// Holds the run's macros.
     arena: &'s Bump,
     macros: MacroTable<'s>,
-    /// The size of the expansions that ended in `macro recursion`.
-    spent_on_recursion: usize,
-    conditionals: conditional::Conditionals,
-    condition: condition::Condition,
-    actuals: substitute::Actuals,
-    /// A definition or a replacement, while it is put together.
-    scratch: Buffer,
-    marks: Vec<Marked>,
-
-    recorder: replay::Recorder<'s>,
-    templates: template::Templates,
-    trace: Option<Trace>,
-    findings: report::Findings,
+    definition_count: u32,
+    expander: Expander,
+    output: Output<'s>,
+    write_failure: Option<io::Error>,
+    messages: Messages,
+    budget: Budget,
+    events: Events<'s>,
 }
 
-impl<'s> Engine<'s> {
-    pub fn run(
-        session: &'s Session<'s>,
-        arena: &'s Bump,
-        path: &Path,
-        stream: Stream<'s>,
-        writer: &'s mut dyn Write,
-    ) -> Result<Report, Error> {
-        let options = session.options;
-        let (rules, traced) = (options.dialect.rules(), options.traces());
-        let scanner = Scanner::new(options.vector_scan);
-        let feed = Feed::Main(Box::new(MainFile::new(stream, scanner)));
-        let mut engine = Self {
-            session,
+/// Preprocesses `source` into `writer`.
+pub(crate) fn run(
+    options: &Options,
+    headers: &Headers,
+    source: Source,
+    writer: &mut dyn Write,
+) -> Result<Report, Error> {
+    let arena = &Bump::with_capacity(16 << 10);
+    let mut report = Report::default();
+    report
+        .opened
+        .extend(source.is_file.then(|| source.path.into()));
+    let annotates = options.format == Format::Annotated;
+    let is_traced = options.source_map || annotates;
+    let mut engine = Engine {
+        options,
+        input: Input::new(
             options,
-            rules,
-            scanner,
-            name_bytes: NameBytes::new(rules.dollar_in_names),
-            main_path: path.into(),
-            input: Input::new(FileId::MAIN, Cow::Owned(options.shown(path)), feed),
-            includers: Vec::new(),
-            includes: Vec::new(),
-            included_size: 0,
-            output: Output::new(writer, traced),
-            header_output_end: None,
-            arena,
-            macros: MacroTable::new(),
-            spent_on_recursion: 0,
-            conditionals: conditional::Conditionals::default(),
-            condition: condition::Condition::new(rules),
-            actuals: substitute::Actuals::new(traced),
-            scratch: Buffer::new(traced),
-            marks: Vec::new(),
-            recorder: replay::Recorder::default(),
-            templates: template::Templates::default(),
-            trace: traced.then(Trace::default),
-            findings: report::Findings::new(options.max_diagnostics),
-        };
-        let outcome = engine.process();
-        engine.finish(outcome)
-    }
+            headers,
+            source.path,
+            Stream::new(source.reader, source.size_hint, limits::MAIN_FILE_SIZE),
+            source.identity,
+        ),
+        conditionals: Conditionals::new(options.dialect.rules()),
+        arena,
+        macros: MacroTable::new(),
+        definition_count: 0,
+        expander: Expander::new(options),
+        output: Output::new(writer),
+        write_failure: None,
+        messages: Messages::new(options),
+        budget: Budget::new(options),
+        events: Events {
+            recorder: Default::default(),
+            trace: is_traced.then(|| Box::new(Trace::new(options.source_map, annotates))),
+            journal: options.list_events.then(Box::default),
+        },
+    };
+    // Whatever halts a run has been reported, or is in `write_failure`.
+    let (Ok(()) | Err(Halt)) = engine.process();
+    engine.finish(report)
+}
 
-    fn process(&mut self) -> Flow {
-        self.predefine();
-        self.marker();
+impl Engine<'_> {
+    fn process(&mut self) -> Result<(), Halt> {
+        let mut parser = Parser::default();
+        self.predefine(&mut parser);
+        self.write_marker();
+        let mut forced_includes = self.options.forced_includes.iter();
         let mut at_line_start = true;
         loop {
             self.pass_on_output()?;
-            if !self.input.refill() {
+            let has_text = self.input.lexer.refill();
+            if forced_includes.len() > 0
+                && self.input.depth() == 0
+                && let Some(path) = forced_includes.next()
+            {
+                self.force_include(path)?;
+            } else if !has_text {
                 if !self.leave_header() {
-                    self.check_conditionals_are_closed();
+                    self.report_open_conditionals();
                     return Ok(());
                 }
                 at_line_start = true;
-            } else if at_line_start && self.input.window.bytes()[self.input.window.at] == b'#' {
-                self.directive()?;
+            } else if at_line_start && self.input.lexer.next_byte() == b'#' {
+                self.directive(&mut parser)?;
             } else if self.conditionals.is_live() {
-                at_line_start = self.live_text(at_line_start)?;
+                at_line_start = with_scan!(self.input.lexer.scanner, |scan| self
+                    .live_text(scan, at_line_start))?;
             } else {
-                at_line_start = self.skipped_text(at_line_start);
+                at_line_start = with_scan!(self.input.lexer.scanner, |scan| self
+                    .skipped_text(scan, at_line_start));
             }
         }
     }
 
+    fn report_open_conditionals(&mut self) {
+        let level = if self.input.lexer.rules.requires_endif {
+            Level::Error
+        } else {
+            Level::Warning
+        };
+        for directive in self.conditionals.take_open() {
+            self.report(level, Problem::MissingEndif, directive.into());
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, level: Level, problem: Problem, spot: Spot) {
+        self.messages.add(
+            level,
+            problem,
+            spot,
+            None,
+            &mut self.input,
+            &mut self.events,
+        );
+    }
+
+    /// Reports a comment that the file ends in, if the lexer has just read one.
     #[inline(always)]
-    fn pass_on_output(&mut self) -> Flow {
-        if self.output.is_worth_a_write() && !self.recording_needs_output() {
-            self.output.pass_on().map_err(Halt::Write)?;
+    fn report_open_comment(&mut self) {
+        if let Some(spot) = self.input.lexer.take_open_comment() {
+            self.report(Level::Error, Problem::UnterminatedComment, spot);
+        }
+    }
+
+    /// Ends the run if it has done more work than the limit allows.
+    #[inline(always)]
+    fn check_budget(&mut self, spot: Spot) -> Result<(), Halt> {
+        if self.budget.may_be_spent() && self.budget.is_spent(self.input.distinct_header_size()) {
+            self.report(Level::Error, Problem::IncludeSize, spot);
+            return Err(Halt);
         }
         Ok(())
     }
 
-    fn marker(&mut self) {
+    fn write_marker(&mut self) {
         if self.options.line_markers {
-            self.output.marker(self.input.line, &self.input.shown);
+            self.output
+                .marker(self.input.lexer.line(), &self.input.shown, &mut self.events);
         }
+    }
+
+    /// Writes what has gathered, if it is enough. No call may be half read.
+    #[inline(always)]
+    fn pass_on_output(&mut self) -> Result<(), Halt> {
+        if self.output.is_worth_a_write() {
+            self.try_to_pass_on_output()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn try_to_pass_on_output(&mut self) -> Result<(), Halt> {
+        let (lexer, offset) = (&self.input.lexer, self.output.offset());
+        let is_in_replacement = lexer.is_pushed_back(lexer.at());
+        if self.events.recorder.needs_output(offset)
+            || self
+                .events
+                .trace
+                .as_mut()
+                .is_some_and(|trace| !trace.lets_output_go(is_in_replacement))
+        {
+            return Ok(());
+        }
+        // The last byte stays, as it may be a newline that the end of the run drops.
+        self.write_failure = self.write_output(offset - 1).err();
+        self.write_failure.as_ref().map_or(Ok(()), |_| Err(Halt))
+    }
+
+    fn write_output(&mut self, end: usize) -> io::Result<()> {
+        let Some(trace) = &mut self.events.trace else {
+            return self
+                .output
+                .pass_on(end, |text, writer| writer.write_all(text));
+        };
+        let (headers, scanner) = (self.input.headers, self.input.lexer.scanner);
+        let main_lines = self.input.main_file().lines();
+        let lines = |file| match file {
+            FileId::MAIN => main_lines,
+            file => &**headers.lines(file, scanner),
+        };
+        self.output
+            .pass_on(end, |text, writer| trace.pass_on(text, &lines, writer))
+    }
+
+    fn finish(mut self, mut report: Report) -> Result<Report, Error> {
+        if let Some(cause) = self.input.main_file().failure.take() {
+            return Err(Error::Read {
+                path: self.input.main_path().to_path_buf(),
+                cause,
+            });
+        }
+        if let Some(cause) = self.write_failure {
+            return Err(Error::unnamed_write(cause));
+        }
+        if self.input.owns_no_last_newline(self.output.offset()) {
+            self.output.drop_last_newline();
+        }
+        self.write_output(self.output.offset())
+            .map_err(Error::unnamed_write)?;
+
+        self.messages.fill_in(&mut report);
+        self.input.fill_in(&mut report);
+        let lists_macros = self.options.list_macros || self.options.format == Format::Macros;
+        let mut macros = Vec::from_iter(
+            lists_macros
+                .then(|| self.macros.defined())
+                .into_iter()
+                .flatten(),
+        );
+        macros.retain(|definition| !definition.is_computed());
+        macros.sort_unstable_by_key(|definition| definition.spelled_name());
+        if self.options.format == Format::Macros {
+            for definition in &macros {
+                report.definitions.extend(definition.directive());
+                report.definitions.push(b'\n');
+            }
+        }
+        if self.options.source_map || self.options.list_events || self.options.list_macros {
+            let files = self.input.into_source_files();
+            if self.options.list_macros {
+                report.macros = macros
+                    .iter()
+                    .map(|definition| MacroDefinition::new(definition, &files))
+                    .collect();
+            }
+            report.events = self
+                .events
+                .journal
+                .map_or_else(Vec::new, |journal| journal.into_events(&files));
+            let (length, working_dir) = (self.output.offset(), self.options.working_dir.clone());
+            report.source_map = self
+                .events
+                .trace
+                .and_then(|trace| trace.into_map(length, files, working_dir));
+        }
+        Ok(report)
     }
 }

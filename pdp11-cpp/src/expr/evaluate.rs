@@ -1,178 +1,135 @@
-//! Operator precedence parsing on a stack of its own, so that no nesting overflows the real one.
+//! The value of an expression, which may be unknown.
 
-use super::{Binary, Item};
-use crate::dialect::Width;
-use crate::limits;
+use super::{Algebra, Binary, Failure, Fault, Item, Precedence, parse};
+use crate::dialect::{Rules, Width};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    MissingValue,
-    /// Where an operator, or the end, could stand.
-    Unexpected,
-    Unclosed,
-    ChainedComparison,
-    TooDeep,
-    DivisionByZero,
-    NegativeShift,
+/// A number, or `None` where it depends on something unknown.
+///
+/// A fault of arithmetic is a value too, so that `&&`, `||` and `?:` can discard it.
+pub(crate) type Value = Result<Option<i32>, Failure>;
+
+/// What a unary operator applies to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum UnaryOperand {
+    /// The operand that follows it.
+    Right,
+    /// The last value read before it. This is the one that earlier `#if`s have left, if it is known.
+    Stale(Option<i32>),
 }
 
-/// A fault, and the index of the item at which it is.
-type Blame = (Fault, usize);
-
-/// An arithmetic fault is a value, so that `&&`, `||` and `?:` can discard it.
-type Value = Result<i32, Blame>;
-
+/// How a dialect computes.
 #[derive(Clone, Copy)]
 pub(crate) struct Arithmetic {
     pub width: Width,
-    /// What unary operators apply to before any value is read, where they ignore their operand.
-    pub stale_operand: Option<i32>,
-    /// Whether `^` binds tighter than `|`, as in C.
-    pub xor_has_own_level: bool,
-}
-
-/// An operator that waits for its last operand.
-enum Waiting {
-    Open,
-    Unary(Item, Option<i32>),
-    Binary(Value, Binary, usize),
-    Then(Value),
-    Else(Value, Value),
-}
-
-const CONDITIONAL_LEVEL: u8 = 2;
-const COMPARISON_LEVELS: [u8; 2] = [8, 9];
-
-pub(crate) fn evaluate(items: &[Item], arithmetic: Arithmetic) -> Value {
-    let mut stack = Vec::new();
-    let mut stale = arithmetic.stale_operand;
-    let mut operand = None;
-    for (index, &item) in items.iter().enumerate() {
-        match (operand.take(), item) {
-            (None, Item::Value(value)) => {
-                let value = arithmetic.wrap(value);
-                stale = stale.and(Some(value));
-                operand = Some(Ok(value));
-            }
-            (None, Item::Open) => stack.push(Waiting::Open),
-            (None, Item::Not | Item::Complement | Item::Binary(Binary::Subtract)) => {
-                stack.push(Waiting::Unary(item, stale));
-            }
-            (Some(value), Item::Binary(operator)) => {
-                let level = arithmetic.level(operator);
-                let value = arithmetic.reduce(&mut stack, value, level + 1);
-                if let Some(Waiting::Binary(_, before, _)) = stack.last()
-                    && arithmetic.level(*before) == level
-                    && COMPARISON_LEVELS.contains(&level)
-                {
-                    return Err((Fault::ChainedComparison, index));
-                }
-                let value = arithmetic.reduce(&mut stack, value, level);
-                stack.push(Waiting::Binary(value, operator, index));
-            }
-            (Some(value), Item::Question) => {
-                let value = arithmetic.reduce(&mut stack, value, CONDITIONAL_LEVEL + 1);
-                stack.push(Waiting::Then(value));
-            }
-            (Some(value), Item::Colon | Item::Close) => {
-                let value = arithmetic.reduce(&mut stack, value, 0);
-                match (stack.pop(), item) {
-                    (Some(Waiting::Then(test)), Item::Colon) => {
-                        stack.push(Waiting::Else(test, value));
-                    }
-                    (Some(Waiting::Open), Item::Close) => operand = Some(value),
-                    _ => return Err((Fault::Unexpected, index)),
-                }
-            }
-            (None, _) => return Err((Fault::MissingValue, index)),
-            (Some(_), _) => return Err((Fault::Unexpected, index)),
-        }
-        if stack.len() > limits::EXPRESSION_DEPTH {
-            return Err((Fault::TooDeep, index));
-        }
-    }
-    match operand.map(|value| arithmetic.reduce(&mut stack, value, 0)) {
-        Some(value) if stack.is_empty() => value,
-        Some(_) => Err((Fault::Unclosed, items.len())),
-        None => Err((Fault::MissingValue, items.len())),
-    }
-}
-
-/// The stale operand that these items leave for the next `#if`.
-pub(crate) fn last_value(items: &[Item], arithmetic: Arithmetic) -> Option<i32> {
-    items.iter().rev().find_map(|item| match item {
-        Item::Value(value) => Some(arithmetic.wrap(*value)),
-        _ => None,
-    })
+    pub unary_operand: UnaryOperand,
+    pub precedence: Precedence,
 }
 
 impl Arithmetic {
-    fn wrap(self, value: i32) -> i32 {
-        match self.width {
-            Width::Bits16 => (value as i16).into(),
-            Width::Bits32 => value,
+    /// The arithmetic of a run's first `#if`.
+    pub fn of(rules: &Rules) -> Self {
+        let unary_operand = match rules.stale_unary_operand {
+            true => UnaryOperand::Stale(Some(0)),
+            false => UnaryOperand::Right,
+        };
+        Self {
+            width: rules.if_width,
+            unary_operand,
+            precedence: Precedence::Reiser,
         }
     }
 
-    fn level(self, operator: Binary) -> u8 {
-        use Binary::*;
-        match operator {
-            Comma => 1,
-            Or => 3,
-            And => 4,
-            BitXor if self.xor_has_own_level => 6,
-            BitOr | BitXor => 5,
-            BitAnd => 7,
-            Equal | NotEqual => 8,
-            Less | Greater | LessOrEqual | GreaterOrEqual => 9,
-            ShiftLeft | ShiftRight => 10,
-            Add | Subtract => 11,
-            Multiply | Divide | Remainder => 12,
+    pub fn evaluate(self, items: &[Item]) -> Value {
+        parse(items, self.precedence, &mut Evaluator::new(self, items))?
+    }
+
+    /// The arithmetic of the next `#if` after one with these items.
+    pub fn after(mut self, items: &[Item]) -> Self {
+        if let UnaryOperand::Stale(stale) = &mut self.unary_operand {
+            let last = items.iter().rev().find_map(|item| match *item {
+                Item::Number(number) => Some(Some(self.width.wrap(number))),
+                Item::Unknown => Some(None),
+                _ => None,
+            });
+            *stale = last.unwrap_or(*stale);
+        }
+        self
+    }
+}
+
+pub(crate) struct Evaluator<'i> {
+    arithmetic: Arithmetic,
+    items: &'i [Item],
+}
+
+impl<'i> Evaluator<'i> {
+    pub fn new(arithmetic: Arithmetic, items: &'i [Item]) -> Self {
+        Self { arithmetic, items }
+    }
+}
+
+impl Algebra for Evaluator<'_> {
+    type Value = Value;
+
+    fn operand(&mut self, index: usize) -> Value {
+        Ok(match self.items[index] {
+            Item::Number(number) => Some(self.arithmetic.width.wrap(number)),
+            _ => None,
+        })
+    }
+
+    fn unary(&mut self, index: usize, operand: Value) -> Value {
+        let operand = match (
+            operand?,
+            self.arithmetic.after(&self.items[..index]).unary_operand,
+        ) {
+            (operand, UnaryOperand::Right) | (_, UnaryOperand::Stale(operand)) => operand,
+        };
+        Ok(operand.map(|number| {
+            self.arithmetic.width.wrap(match self.items[index] {
+                Item::Not => (number == 0).into(),
+                Item::Complement => !number,
+                _ => number.wrapping_neg(),
+            })
+        }))
+    }
+
+    fn binary(&mut self, left: Value, operator: Binary, index: usize, right: Value) -> Value {
+        let decided = |operand: Option<i32>| match (operator, operand?) {
+            (Binary::Or, number) if number != 0 => Some(1),
+            (Binary::And, 0) => Some(0),
+            _ => None,
+        };
+        let left = left?;
+        if let Some(result) = decided(left) {
+            return Ok(Some(result));
+        }
+        match (left, right?) {
+            (Some(left), Some(right)) => match apply(left, operator, right) {
+                Ok(number) => Ok(Some(self.arithmetic.width.wrap(number))),
+                Err(fault) => Err(Failure { fault, index }),
+            },
+            (_, right) => Ok(decided(right)),
         }
     }
 
-    /// Applies the waiting operators that bind at `level` or tighter.
-    fn reduce(self, stack: &mut Vec<Waiting>, mut value: Value, level: u8) -> Value {
-        loop {
-            value = match stack.last() {
-                Some(&Waiting::Unary(operator, stale)) => {
-                    value.map(|value| unary(operator, stale.unwrap_or(value)))
-                }
-                Some(&Waiting::Binary(left, operator, index)) if self.level(operator) >= level => {
-                    binary(left, operator, value, index)
-                }
-                Some(&Waiting::Else(test, then)) if CONDITIONAL_LEVEL >= level => {
-                    test.and_then(|test| if test != 0 { then } else { value })
-                }
-                _ => return value,
-            }
-            .map(|value| self.wrap(value));
-            stack.pop();
+    fn choice(&mut self, test: Value, then: Value, otherwise: Value) -> Value {
+        match test? {
+            Some(0) => otherwise,
+            Some(_) => then,
+            None => Ok(then?.filter(|&number| otherwise == Ok(Some(number)))),
         }
     }
 }
 
-fn unary(operator: Item, value: i32) -> i32 {
-    match operator {
-        Item::Not => (value == 0).into(),
-        Item::Complement => !value,
-        _ => value.wrapping_neg(),
-    }
-}
-
-fn binary(left: Value, operator: Binary, right: Value, index: usize) -> Value {
+fn apply(left: i32, operator: Binary, right: i32) -> Result<i32, Fault> {
     use Binary::*;
-    let left = left?;
-    let right = match operator {
-        Or if left != 0 => return Ok(1),
-        And if left == 0 => return Ok(0),
-        _ => right?,
-    };
     Ok(match operator {
-        Divide | Remainder if right == 0 => return Err((Fault::DivisionByZero, index)),
-        ShiftLeft | ShiftRight if right < 0 => return Err((Fault::NegativeShift, index)),
+        Divide | Remainder if right == 0 => return Err(Fault::DivisionByZero),
+        ShiftLeft | ShiftRight if right < 0 => return Err(Fault::NegativeShift),
         Comma => right,
-        Or | And => (right != 0).into(),
+        Or => (left != 0 || right != 0).into(),
+        And => (left != 0 && right != 0).into(),
         BitOr => left | right,
         BitXor => left ^ right,
         BitAnd => left & right,

@@ -2,9 +2,31 @@
 
 mod evaluate;
 mod literal;
+mod parse;
 
-pub(crate) use evaluate::{Arithmetic, Fault, evaluate, last_value};
+pub(crate) use evaluate::{Arithmetic, UnaryOperand};
 pub(crate) use literal::{character, number};
+pub(crate) use parse::{Algebra, Precedence, parse};
+
+/// What is wrong with an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    MissingValue,
+    /// The item stands where only an operator or the end could.
+    Unexpected,
+    Unclosed,
+    ChainedComparison,
+    TooDeep,
+    DivisionByZero,
+    NegativeShift,
+}
+
+/// A fault, and the index of the item at which it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Failure {
+    pub fault: Fault,
+    pub index: usize,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Binary {
@@ -29,9 +51,12 @@ pub(crate) enum Binary {
     Remainder,
 }
 
+/// An operand or an operator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Item {
-    Value(i32),
+    Number(i32),
+    /// An operand that depends on a macro whose definition is not known.
+    Unknown,
     Binary(Binary),
     Not,
     Complement,

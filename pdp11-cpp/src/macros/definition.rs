@@ -4,75 +4,116 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 
-use super::{Name, NameKey};
+use super::{Name, NameKey, Use};
+use crate::scan::class::is_inert;
 use crate::source::Extent;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+/// The parts of a replacement that are up to this long are copied at this fixed length, together with
+/// the bytes before them. So a body, or an actual, starts at least this far into its buffer.
+pub(crate) const SHORT: usize = 16;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum MacroKind {
+    #[default]
     Object,
-    Function { formals: u32 },
+    Function {
+        formals: u32,
+    },
+    /// `__LINE__`.
     Line,
+    /// `__FILE__`.
     File,
 }
 
-/// What stands at an offset of a body, besides its text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mark {
-    /// A formal, by its place among the formals.
-    Formal(u32),
-    /// Nothing is left here, but the two sides were separate tokens.
-    Joint,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Marked {
-    pub at: u32,
-    pub mark: Mark,
-}
-
-/// A run's own macros borrow from its arena. Those that outlast it, in a digest, own their parts.
-pub(crate) struct Macro<'a> {
-    /// The name as it was spelled, the formals with a comma after each, and the body without them.
-    text: Cow<'a, [u8]>,
-    pub marks: Cow<'a, [Marked]>,
-    name_length: u32,
-    significant_length: u32,
-    body_start: u32,
-    pub key: NameKey,
-    pub kind: Kind,
+/// A definition while it is put together. One draft serves for many, to spare allocations.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub kind: MacroKind,
+    /// The name as it is spelled, and then each formal with a comma after it.
+    pub head: Vec<u8>,
+    pub name_length: usize,
+    /// The body, without the names of the formals.
+    pub body: Vec<u8>,
+    pub uses: Vec<Use>,
+    /// The offsets in the body at which a comment or a continuation kept two tokens apart.
+    pub joints: Vec<Use>,
     /// The name in the `#define`. Predefined macros have none.
     pub site: Option<Extent>,
 }
 
-/// A definition as it was read.
-pub(crate) struct Draft<'a> {
-    /// As in a [`Macro`].
-    pub text: &'a [u8],
-    pub marks: &'a [Marked],
-    pub name_length: usize,
-    pub body_start: usize,
-    pub kind: Kind,
+/// A run's own macros borrow from its arena. Those that outlast it, in a digest, own their parts.
+pub(crate) struct Macro<'a> {
+    /// A draft's head, any padding, and its body.
+    text: Cow<'a, [u8]>,
+    /// A draft's uses, and then its joints.
+    marks: Cow<'a, [Use]>,
+    use_count: u32,
+    name_length: u32,
+    body_start: u32,
+    significant_length: u8,
+    /// Whether it is object-like, and no rule can apply within its body.
+    pub is_inert: bool,
+    pub key: NameKey,
+    pub kind: MacroKind,
     pub site: Option<Extent>,
+    /// How many definitions its run had made before it.
+    pub number: u32,
 }
 
-impl Draft<'_> {
-    #[inline]
-    pub fn keep<'a>(self, arena: &'a Bump, significant_bytes: usize) -> &'a Macro<'a> {
-        let significant_length = self.name_length.min(significant_bytes);
-        let marks: &[_] = if self.marks.is_empty() {
-            &[]
-        } else {
-            arena.alloc_slice_copy(self.marks)
+impl Draft {
+    /// Starts the definition of an object-like macro with no body.
+    pub fn begin(&mut self, name: &[u8], site: Option<Extent>) {
+        self.head.clear();
+        self.head.extend_from_slice(name);
+        self.body.clear();
+        self.uses.clear();
+        self.joints.clear();
+        (self.kind, self.name_length, self.site) = (MacroKind::Object, name.len(), site);
+    }
+
+    /// Notes that the body goes on with a formal.
+    pub fn add_use(&mut self, formal: u32) {
+        self.uses.push(Use {
+            at: self.body.len() as u32,
+            formal,
+        });
+    }
+
+    /// Notes that what comes next in the body was not part of the same token as what came last.
+    pub fn add_joint(&mut self) {
+        // A joint has no formal. The field says how many uses come before it, which keeps the order.
+        let (at, formal) = (self.body.len() as u32, self.uses.len() as u32);
+        self.joints.push(Use { at, formal });
+    }
+
+    pub fn keep<'a>(
+        &self,
+        arena: &'a Bump,
+        significant_bytes: usize,
+        number: u32,
+    ) -> &'a Macro<'a> {
+        let body_start = self.head.len().max(SHORT);
+        let text = arena.alloc_slice_fill_copy(body_start + self.body.len(), 0);
+        text[..self.head.len()].copy_from_slice(&self.head);
+        text[body_start..].copy_from_slice(&self.body);
+        let marks: &[Use] = match (&self.uses[..], &self.joints[..]) {
+            ([], []) => &[],
+            (uses, []) => arena.alloc_slice_copy(uses),
+            (uses, joints) => arena.alloc_slice_copy(&[uses, joints].concat()),
         };
+        let significant_length = self.name_length.min(significant_bytes);
         arena.alloc(Macro {
-            text: Cow::Borrowed(arena.alloc_slice_copy(self.text)),
+            key: Name::within(text, 0, significant_length).key,
+            text: Cow::Borrowed(text),
             marks: Cow::Borrowed(marks),
+            use_count: self.uses.len() as u32,
             name_length: self.name_length as u32,
-            significant_length: significant_length as u32,
-            body_start: self.body_start as u32,
-            key: Name::within(self.text, 0, significant_length).key,
+            body_start: body_start as u32,
+            significant_length: significant_length as u8,
+            is_inert: self.kind == MacroKind::Object && is_inert(&self.body),
             kind: self.kind,
             site: self.site,
+            number,
         })
     }
 }
@@ -107,57 +148,78 @@ impl Macro<'_> {
         &self.text[..self.name_length as usize]
     }
 
+    /// The names of the formals, if it is function-like.
+    pub fn formals(&self) -> Option<Vec<&[u8]>> {
+        let MacroKind::Function { formals } = self.kind else {
+            return None;
+        };
+        let names = self.text[self.name_length as usize..].split(|&byte| byte == b',');
+        Some(names.take(formals as usize).collect())
+    }
+
+    /// The text that ends with the body, and the body's offset in it.
+    #[inline(always)]
+    pub fn padded_body(&self) -> (&[u8], usize) {
+        (&self.text, self.body_start as usize)
+    }
+
+    /// The body, without the names of the formals.
     #[inline(always)]
     pub fn body(&self) -> &[u8] {
         &self.text[self.body_start as usize..]
     }
 
-    /// Whether the body is worked out at each use, and no `#define` can change it.
-    pub fn is_computed(&self) -> bool {
-        matches!(self.kind, Kind::Line | Kind::File)
+    #[inline(always)]
+    pub fn uses(&self) -> &[Use] {
+        &self.marks[..self.use_count as usize]
     }
 
-    /// Each formal in the body: its offset, and its place among the formals.
-    pub fn uses(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.marks.iter().filter_map(|marked| match marked.mark {
-            Mark::Formal(formal) => Some((marked.at as usize, formal as usize)),
-            Mark::Joint => None,
-        })
+    /// Whether the body is worked out at each use, and no `#define` can change it.
+    pub fn is_computed(&self) -> bool {
+        matches!(self.kind, MacroKind::Line | MacroKind::File)
     }
 
     /// Whether every call gives the same replacement with either definition.
     pub fn expands_like(&self, other: &Macro) -> bool {
-        self.kind == other.kind
-            && self.body() == other.body()
-            && (matches!(self.kind, Kind::Object) || self.uses().eq(other.uses()))
+        self.kind == other.kind && self.body() == other.body() && self.uses() == other.uses()
     }
 
-    /// Appends a `#define` line that reads back as this macro.
-    pub fn write_directive(&self, line: &mut Vec<u8>) {
-        let body = self.body();
-        line.extend(b"#define ");
-        line.extend(self.spelled_name());
-        let list = &self.text[self.name_length as usize..self.body_start as usize];
-        let formals: Vec<_> = list.split(|&byte| byte == b',').collect();
-        if matches!(self.kind, Kind::Function { .. }) {
-            line.extend([b"(", list.strip_suffix(b",").unwrap_or(list), b")"].concat());
-        } else if !body.is_empty() {
-            line.push(b' ');
-        }
-        let mut written = 0;
-        for &Marked { at, mark } in &*self.marks {
-            line.extend(&body[written..at as usize]);
+    /// The body as a `#define` would spell it, with the formals by name and `/**/` at each joint.
+    pub fn spelled_body(&self) -> Vec<u8> {
+        let formals = self.formals().unwrap_or_default();
+        let (uses, joints) = self.marks.split_at(self.use_count as usize);
+        let uses = (0..)
+            .zip(uses)
+            .map(|(index, one)| ((one.at, index, 1), formals[one.formal as usize]));
+        let joints = joints
+            .iter()
+            .map(|one| ((one.at, one.formal, 0), &b"/**/"[..]));
+        let mut insertions = Vec::from_iter(uses.chain(joints));
+        insertions.sort_unstable_by_key(|&(order, _)| order);
+
+        let (body, mut text, mut written) = (self.body(), Vec::new(), 0);
+        for ((at, ..), insertion) in insertions {
+            text.extend(&body[written..at as usize]);
+            text.extend(insertion);
             written = at as usize;
-            match mark {
-                Mark::Formal(formal) => line.extend(formals[formal as usize]),
-                Mark::Joint => line.extend(b"/**/"),
-            }
         }
-        line.extend(&body[written..]);
-        // Otherwise it would be read as part of a CRLF.
+        text.extend(&body[written..]);
+        text
+    }
+
+    /// A `#define` line, without its newline, that reads back as this macro.
+    pub fn directive(&self) -> Vec<u8> {
+        let mut line = [b"#define ", self.spelled_name()].concat();
+        match self.formals() {
+            Some(formals) => line.extend([b"(", &formals.join(&b',')[..], b")"].concat()),
+            None if self.body().is_empty() => {}
+            None => line.push(b' '),
+        }
+        line.extend(self.spelled_body());
+        // One carriage return at the end would be read as part of a CRLF.
         if line.ends_with(b"\r") {
             line.push(b'\r');
         }
-        line.push(b'\n');
+        line
     }
 }

@@ -2,8 +2,10 @@
 
 mod definition;
 mod name;
+mod substitute;
 mod table;
 
-pub(crate) use definition::{Draft, Kind, Macro, Mark, Marked};
-pub(crate) use name::{Filter, Name, NameKey};
-pub(crate) use table::{MacroId, MacroTable};
+pub(crate) use definition::{Draft, Macro, MacroKind, SHORT};
+pub(crate) use name::{Name, NameKey, OwnedName};
+pub(crate) use substitute::{Segment, Use, substitute};
+pub(crate) use table::MacroTable;

@@ -1,8 +1,8 @@
-//! Names as keys, and the filter that rejects most of them before any lookup.
+//! Names as keys of the macro table.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use crate::scan::class::{Rows, WORD};
+use crate::scan::first_eight;
 
 /// What identifies a macro: the significant bytes of its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,58 +12,65 @@ pub(crate) struct Name<'a> {
     pub long: Option<&'a [u8]>,
 }
 
+/// A [`Name`] that outlives the text that it was read from.
+pub(crate) struct OwnedName {
+    pub key: NameKey,
+    long: Option<Box<[u8]>>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct NameKey {
     /// The first eight bytes, padded with NUL.
     pub head: u64,
-    /// The next eight or, where there are more, a hash with `HASHED` set.
+    /// The next eight bytes or, where there are more, a hash with `HASHED` set.
     pub tail: u64,
 }
 
-/// No byte of a name has its high bit set.
+/// No byte of a name has its high bit set, so this bit is free to mark a hash.
 const HASHED: u64 = 1 << 63;
-const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// The `length` bytes at `at`, or the first eight of them, as one number.
-#[inline(always)]
-fn head(text: &[u8], at: usize, length: usize) -> u64 {
-    const MASKS: &[u64; 9] = &{
-        let mut masks = [u64::MAX; 9];
-        let mut length = 0;
-        while length < 8 {
-            masks[length] = (1 << (8 * length)) - 1;
-            length += 1;
-        }
-        masks
-    };
-    let bytes = match text[at..] {
-        [a, b, c, d, e, f, g, h, ..] => [a, b, c, d, e, f, g, h],
-        ref short => std::array::from_fn(|index| short.get(index).copied().unwrap_or(0)),
-    };
-    u64::from_le_bytes(bytes) & MASKS[if length < 8 { length } else { 8 }]
-}
 
 impl<'a> Name<'a> {
     /// The name that is the `length` bytes at `at`.
     #[inline(always)]
     pub fn within(text: &'a [u8], at: usize, length: usize) -> Self {
-        let long = if length > 16 {
-            Some(&text[at..at + length])
-        } else {
-            None
+        let (tail, long) = match length {
+            0..=8 => (0, None),
+            9..=16 => (first_eight(text, at + 8, length - 8), None),
+            _ => {
+                let bytes = &text[at..at + length];
+                (
+                    rustc_hash::FxBuildHasher.hash_one(bytes) | HASHED,
+                    Some(bytes),
+                )
+            }
         };
-        let tail = match long {
-            None if length <= 8 => 0,
-            None => head(text, at + 8, length - 8),
-            Some(bytes) => rustc_hash::FxBuildHasher.hash_one(bytes) | HASHED,
-        };
-        let head = head(text, at, length);
-        let key = NameKey { head, tail };
-        Self { key, long }
+        let head = first_eight(text, at, length);
+        Self {
+            key: NameKey { head, tail },
+            long,
+        }
     }
 
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self::within(bytes, 0, bytes.len())
+    /// The name that `spelling` has where only so many bytes are significant.
+    pub fn new(spelling: &'a [u8], significant_bytes: usize) -> Self {
+        Self::within(spelling, 0, spelling.len().min(significant_bytes))
+    }
+
+    pub fn into_owned(self) -> OwnedName {
+        OwnedName {
+            key: self.key,
+            long: self.long.map(Box::from),
+        }
+    }
+}
+
+impl OwnedName {
+    #[inline(always)]
+    pub fn borrow(&self) -> Name<'_> {
+        Name {
+            key: self.key,
+            long: self.long.as_deref(),
+        }
     }
 }
 
@@ -79,58 +86,10 @@ impl NameKey {
         self.tail & HASHED != 0
     }
 
-    /// Its high bits are the best mixed.
+    /// A hash whose high bits are the best mixed.
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        let head = self.head.wrapping_mul(MIX);
-        (head ^ (head >> 32) ^ self.tail).wrapping_mul(MIX)
-    }
-}
-
-/// A bit for each hash of a name's first eight bytes, which are significant in every dialect.
-pub(crate) struct Filter {
-    words: Box<[u64]>,
-    shift: u32,
-    /// The first byte of each name.
-    pub initials: Rows,
-}
-
-impl Filter {
-    pub fn new(bits: usize) -> Self {
-        Self {
-            words: vec![0; bits / 64].into(),
-            shift: 64 - bits.ilog2(),
-            initials: Rows::default(),
-        }
-    }
-
-    pub fn everything() -> Self {
-        let mut filter = Self::new(64);
-        filter.words.fill(u64::MAX);
-        filter.initials = Rows::of_class(WORD);
-        filter
-    }
-
-    #[inline(always)]
-    fn bit(&self, head: u64) -> usize {
-        (head.wrapping_mul(MIX) >> self.shift) as usize
-    }
-
-    #[inline(always)]
-    pub fn insert(&mut self, key: NameKey) {
-        self.initials.insert(key.head as u8);
-        let bit = self.bit(key.head);
-        self.words[bit / 64] |= 1 << (bit % 64);
-    }
-
-    #[inline(always)]
-    pub fn may_have(&self, head: u64) -> bool {
-        let bit = self.bit(head);
-        self.words[bit / 64] & (1 << (bit % 64)) != 0
-    }
-
-    #[inline(always)]
-    pub fn may_have_word(&self, text: &[u8], at: usize, length: usize) -> bool {
-        self.may_have(head(text, at, length))
+        const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+        (self.head ^ self.tail.wrapping_mul(MIX).rotate_left(32)).wrapping_mul(MIX)
     }
 }

@@ -1,133 +1,110 @@
 //! The macros of one run.
 //!
 //! The table is open addressing written out, because a build script runs it unoptimised, where a
-//! generic map costs many times as much, and because its filter grows with it.
+//! generic map costs many times as much, and because the scanner's filter has to grow with it.
 
-use super::{Filter, Macro, Name};
+use super::{Macro, Name};
+use crate::scan::Filter;
 
-const FIRST_SLOTS: usize = 1024;
+const FIRST_SLOTS: usize = 512;
 const FILTER_BITS_PER_SLOT: usize = 32;
 
-/// Stands for a name for the rest of the run, through every `#undef` and `#define`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct MacroId(u32);
-
-impl MacroId {
-    /// Names are numbered from 0, with no gaps.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Entry<'s> {
-    /// It outlasts `#undef`, as it holds the name.
-    definition: &'s Macro<'s>,
-    defined: bool,
-}
-
 pub(crate) struct MacroTable<'s> {
-    /// One more than an index into `entries`, or 0.
-    slots: Box<[u32]>,
-    entries: Vec<Entry<'s>>,
+    /// At most half of them are in use, and their number is a power of two.
+    slots: Box<[Option<&'s Macro<'s>>]>,
     shift: u32,
-    pub filter: Filter,
-    /// Goes up with every change.
-    pub generation: usize,
+    count: usize,
+    filter: Filter,
+    /// The filter can't forget a name, so it is made anew when this many have been removed.
+    removals_left: usize,
 }
 
 impl<'s> MacroTable<'s> {
     pub fn new() -> Self {
-        Self::with_slots(FIRST_SLOTS, Vec::with_capacity(FIRST_SLOTS / 2), 0)
+        Self::with_slots(FIRST_SLOTS)
     }
 
-    fn with_slots(count: usize, entries: Vec<Entry<'s>>, generation: usize) -> Self {
-        let mut slots = vec![0; count].into_boxed_slice();
-        let mut filter = Filter::new(count * FILTER_BITS_PER_SLOT);
-        let shift = 64 - count.ilog2();
-        for (number, entry) in (1..).zip(&entries) {
-            let mut slot = (entry.definition.key.hash() >> shift) as usize;
-            while slots[slot] != 0 {
-                slot = (slot + 1) & (count - 1);
-            }
-            slots[slot] = number;
-            if entry.defined {
-                filter.insert(entry.definition.key);
-            }
-        }
+    fn with_slots(count: usize) -> Self {
         Self {
-            slots,
-            entries,
-            shift,
-            filter,
-            generation,
+            slots: vec![None; count].into(),
+            shift: 64 - count.ilog2(),
+            count: 0,
+            filter: Filter::new(count * FILTER_BITS_PER_SLOT),
+            removals_left: count,
         }
     }
 
-    /// The index of the name's entry, or else the free slot for it.
+    #[cold]
+    fn rebuild(&mut self, slots: usize) {
+        let old = std::mem::replace(self, Self::with_slots(slots));
+        old.defined().for_each(|definition| self.define(definition));
+    }
+
+    /// The name of every macro passes it, and few other names do.
     #[inline(always)]
-    fn probe(&self, Name { key, long }: Name) -> Result<usize, usize> {
-        let (slots, entries) = (&*self.slots, self.entries.as_slice());
+    pub fn filter(&self) -> &Filter {
+        &self.filter
+    }
+
+    /// The slot that holds the name, or else the free one where it would go.
+    #[inline(always)]
+    fn probe(&self, Name { key, long }: Name) -> (usize, Option<&'s Macro<'s>>) {
+        let slots = &*self.slots;
         let mut slot = (key.hash() >> self.shift) as usize;
-        while slots[slot] != 0 {
-            let index = slots[slot] as usize - 1;
-            let entry = &entries[index];
-            if entry.definition.key.head == key.head
-                && entry.definition.key.tail == key.tail
-                && (!key.is_hashed() || entry.definition.name().long == long)
+        while let Some(found) = slots[slot] {
+            if found.key.head == key.head
+                && found.key.tail == key.tail
+                && (!key.is_hashed() || found.name().long == long)
             {
-                return Ok(index);
+                return (slot, Some(found));
             }
             slot = (slot + 1) & (slots.len() - 1);
         }
-        Err(slot)
+        (slot, None)
     }
 
     #[inline(always)]
-    pub fn find(&self, name: Name) -> Option<MacroId> {
-        match self.probe(name) {
-            Ok(index) if self.entries.as_slice()[index].defined => Some(MacroId(index as u32)),
-            _ => None,
-        }
+    pub fn find(&self, name: Name) -> Option<&'s Macro<'s>> {
+        self.probe(name).1
     }
 
-    #[inline(always)]
-    pub fn get(&self, id: MacroId) -> &'s Macro<'s> {
-        self.entries.as_slice()[id.0 as usize].definition
-    }
-
+    /// Adds a macro, in place of any other with its name.
     #[inline]
-    pub fn define(&mut self, definition: &'s Macro<'s>) -> MacroId {
-        let entry = Entry {
-            definition,
-            defined: true,
-        };
-        self.filter.insert(definition.key);
-        self.generation += 1;
-        match self.probe(definition.name()) {
-            Ok(index) => {
-                self.entries[index] = entry;
-                MacroId(index as u32)
-            }
-            Err(slot) => {
-                self.entries.push(entry);
-                self.slots[slot] = self.entries.len() as u32;
-                if self.entries.len() * 2 > self.slots.len() {
-                    let entries = std::mem::take(&mut self.entries);
-                    *self = Self::with_slots(self.slots.len() * 2, entries, self.generation);
-                }
-                MacroId(self.entries.len() as u32 - 1)
+    pub fn define(&mut self, definition: &'s Macro<'s>) {
+        let (slot, earlier) = self.probe(definition.name());
+        self.slots[slot] = Some(definition);
+        if earlier.is_none() {
+            self.filter.insert(definition.key.head);
+            self.count += 1;
+            if self.count * 2 > self.slots.len() {
+                self.rebuild(self.slots.len() * 4);
             }
         }
     }
 
-    pub fn undefine(&mut self, id: MacroId) {
-        self.entries[id.0 as usize].defined = false;
-        self.generation += 1;
+    pub fn undefine(&mut self, name: Name) {
+        let (mut gap, Some(_)) = self.probe(name) else {
+            return;
+        };
+        // Each later macro of the run moves into the gap, unless that is before its own slot.
+        let (mask, mut slot) = (self.slots.len() - 1, gap);
+        while let Some(later) = self.slots[(slot + 1) & mask] {
+            slot = (slot + 1) & mask;
+            let own = (later.key.hash() >> self.shift) as usize;
+            if slot.wrapping_sub(own) & mask >= slot.wrapping_sub(gap) & mask {
+                (self.slots[gap], gap) = (Some(later), slot);
+            }
+        }
+        self.slots[gap] = None;
+        self.count -= 1;
+        self.removals_left -= 1;
+        if self.removals_left == 0 {
+            self.rebuild(self.slots.len());
+        }
     }
 
+    /// Every macro, in no particular order.
     pub fn defined(&self) -> impl Iterator<Item = &'s Macro<'s>> {
-        let entries = self.entries.iter().filter(|entry| entry.defined);
-        entries.map(|entry| entry.definition)
+        self.slots.iter().flatten().copied()
     }
 }

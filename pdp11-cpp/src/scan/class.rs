@@ -2,14 +2,12 @@
 
 pub const WORD: u8 = 1;
 pub const NEWLINE: u8 = 1 << 1;
-pub const HASH: u8 = 1 << 2;
-pub const SLASH: u8 = 1 << 3;
-pub const STAR: u8 = 1 << 4;
+pub const SLASH: u8 = 1 << 2;
 /// Quotes and the backslash.
-pub const QUOTING: u8 = 1 << 5;
-pub const DOLLAR: u8 = 1 << 6;
+pub const QUOTING: u8 = 1 << 3;
+pub const DOLLAR: u8 = 1 << 4;
 /// Parentheses and the comma.
-pub const CALL: u8 = 1 << 7;
+pub const CALL: u8 = 1 << 5;
 
 pub static CLASS: [u8; 256] = {
     let mut table = [0; 256];
@@ -18,9 +16,7 @@ pub static CLASS: [u8; 256] = {
         table[byte] = match byte as u8 {
             b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => WORD,
             b'\n' => NEWLINE,
-            b'#' => HASH,
             b'/' => SLASH,
-            b'*' => STAR,
             b'"' | b'\'' | b'\\' => QUOTING,
             b'$' => DOLLAR,
             b'(' | b')' | b',' => CALL,
@@ -31,20 +27,20 @@ pub static CLASS: [u8; 256] = {
     table
 };
 
-/// A set of ASCII bytes: at each low nibble, a bit for each high nibble.
+/// A set of ASCII bytes. At each low nibble it has a bit for each high nibble, as vectors need.
 #[derive(Clone, Copy, Default)]
-pub struct Rows(pub [u8; 16]);
+pub struct ByteSet(pub [u8; 16]);
 
-impl Rows {
+impl ByteSet {
     pub const fn of_class(class: u8) -> Self {
-        let (mut rows, mut byte) = (Self([0; 16]), 0);
+        let (mut set, mut byte) = (Self([0; 16]), 0);
         while byte < 128 {
             if CLASS[byte as usize] == class {
-                rows.insert(byte);
+                set.insert(byte);
             }
             byte += 1;
         }
-        rows
+        set
     }
 
     #[inline(always)]
@@ -63,11 +59,12 @@ pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | b'\r')
 }
 
-/// The classes of the bytes that carry a name on.
+/// The bytes that may follow a name's first, which differ between dialects.
 #[derive(Clone, Copy)]
 pub struct NameBytes(u8);
 
 impl NameBytes {
+    #[inline(always)]
     pub fn new(dollar_in_names: bool) -> Self {
         Self(if dollar_in_names { WORD | DOLLAR } else { WORD })
     }
@@ -92,4 +89,15 @@ impl NameBytes {
         }
         at
     }
+}
+
+/// Whether no search could stop in `text`, whatever the macros are. Most constants are like this.
+pub fn is_inert(mut text: &[u8]) -> bool {
+    while let [byte, rest @ ..] = text {
+        if CLASS[*byte as usize] & !CALL != 0 && !matches!(byte, b'0'..=b'9') {
+            return false;
+        }
+        text = rest;
+    }
+    true
 }

@@ -1,41 +1,21 @@
-//! Fast searches for the places where a rule applies. The rules themselves are in `engine`.
+//! Fast searches for the places where a rule of the language may apply.
 //!
-//! Every search starts at a token's start, and relies on [`SENTINEL`] to end it.
+//! The searches hold no rules: the lexer decides what each place means. Every search starts at the
+//! start of a token, and relies on [`SENTINEL`] to end it.
 
-/// Hands `$define` the signature of each search. `scalar` and `avx2` each have them all.
-macro_rules! for_each_search {
-    ($define:ident) => {
-        $define! {
-            /// Stops where `skipped` does, at `$`, and at a word that may be a macro's name.
-            live(text: &[u8], from: usize, filter: &Filter) -> Stop;
-            /// What is in the block at `at`.
-            marks(text: &[u8], at: usize, word_goes_on: bool, filter: &Filter) -> Marks;
-            /// Stops at a quote, a backslash, a comment, or the newline before a `#`.
-            skipped(text: &[u8], from: usize) -> Stop;
-            /// Stops at a quote, a backslash, a comment or a newline.
-            in_line(text: &[u8], from: usize) -> Stop;
-            /// Stops where `in_line` does, and at a `,` or `)` outside `depth` parentheses.
-            actual(text: &[u8], from: usize, depth: &mut usize) -> Stop;
-            /// Stops at `*/`.
-            comment_end(text: &[u8], from: usize) -> Stop;
-            /// Appends a word for each block, with a bit for each newline.
-            newline_masks(blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>);
-        }
-    };
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 pub(crate) mod class;
+mod filter;
 mod scalar;
+mod simd;
+mod vector;
 
-use crate::macros::Filter;
+pub(crate) use filter::{Filter, first_eight};
+pub(crate) use scalar::Scalar;
+pub(crate) use simd::Native;
+pub(crate) use vector::Vectors;
 
+/// How many bytes a vector search looks at in one step.
 pub(crate) const BLOCK: usize = 64;
-
-/// Blocks overlap, so that the first eight bytes of a name, and both bytes of a pair, are in view.
-pub(crate) const MARKED: usize = BLOCK - 8;
-const MARKED_BITS: u64 = (1 << MARKED) - 1;
 
 /// Follows the text. It stops every search, and makes a last newline look like a directive's.
 pub(crate) const SENTINEL: [u8; BLOCK + 16] = {
@@ -44,118 +24,209 @@ pub(crate) const SENTINEL: [u8; BLOCK + 16] = {
     bytes
 };
 
+/// Where a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stop {
     pub at: usize,
     /// How many newlines were passed on the way.
     pub newlines: usize,
+    /// If a word starts at `at`, it is at least this long. It is 0 at any other stop.
+    pub word: usize,
 }
 
-/// What is in the first [`MARKED`] bytes of a block, a bit for each byte.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Marks {
-    /// The start of each word that may be a macro's name.
-    pub names: u64,
-    /// Each quote, backslash, `$`, comment, newline, parenthesis and comma.
-    pub others: u64,
-    /// Each byte of a word, in the whole block.
-    pub words: u64,
+/// The searches. They exist once a byte at a time, and once for any kind of vector.
+///
+/// A search may remember the text that it has seen, so the searches of one value must go forward.
+pub(crate) trait Scan {
+    /// Must be called when the text has changed, or before a search that goes back.
+    #[inline(always)]
+    fn forget(&mut self) {}
+
+    /// Must be called before `live` is given a filter that is new, or that has gained a name.
+    #[inline(always)]
+    fn use_filter(&mut self, _filter: &Filter) {}
+
+    /// Stops where `skipped` does, at `$`, and at a word that passes the filter.
+    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> Stop;
+
+    /// Stops at a quote, a backslash, a comment, or the newline before a `#`.
+    fn skipped(&mut self, text: &[u8], from: usize) -> Stop;
+
+    /// Stops at a quote, a backslash, `$`, a comment or a newline.
+    fn in_line(&mut self, text: &[u8], from: usize) -> usize;
+
+    /// Shows each parenthesis and comma to `goes_on`, with its index. It stops at the one for which
+    /// that gives `false`, or else where `in_line` does.
+    fn in_call(
+        &mut self,
+        text: &[u8],
+        from: usize,
+        goes_on: impl FnMut(u8, usize) -> bool,
+    ) -> usize;
+
+    /// Stops at `*/`.
+    fn comment_end(&mut self, text: &[u8], from: usize) -> Stop;
+
+    /// Appends a word for each block, with a bit for each newline.
+    fn newline_masks(&mut self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>);
 }
 
+/// The searches that this processor runs best, chosen at run time.
 #[derive(Clone, Copy)]
 pub(crate) enum Scanner {
     Scalar,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
+    Vector(Native),
 }
-
-macro_rules! dispatch {
-    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
-        impl Scanner {$(
-            $(#[$doc])*
-            #[inline(always)]
-            pub fn $name(self, $($argument: $type),*) $(-> $result)? {
-                match self {
-                    Self::Scalar => scalar::$name($($argument),*),
-                    #[cfg(target_arch = "x86_64")]
-                    Self::Avx2(avx2) => avx2.$name($($argument),*),
-                }
-            }
-        )*}
-    };
-}
-for_each_search!(dispatch);
 
 impl Scanner {
-    pub fn new(vectors: bool) -> Self {
-        match vectors {
-            #[cfg(target_arch = "x86_64")]
-            true => avx2::Avx2::detect().map_or(Self::Scalar, Self::Avx2),
+    pub fn new(wants_vectors: bool) -> Self {
+        match Native::detect() {
+            Some(native) if wants_vectors => Self::Vector(native),
             _ => Self::Scalar,
         }
     }
 }
 
-#[inline(always)]
-fn word_starts(words: u64, word_goes_on: bool) -> u64 {
-    words & !((words << 1) | word_goes_on as u64) & MARKED_BITS
+/// Compiles `$body` once for each kind of scanner, with `$scan` as that kind.
+///
+/// A hot loop uses this so that the searches are inlined into it. What it calls must be
+/// `#[inline(always)]`, or it is compiled without the processor's vector instructions.
+macro_rules! with_scan {
+    ($scanner:expr, |$scan:ident| $body:expr) => {
+        match $scanner {
+            $crate::scan::Scanner::Scalar => {
+                let $scan = &mut $crate::scan::Scalar;
+                $body
+            }
+            $crate::scan::Scanner::Vector(native) => native.enable(
+                #[inline(always)]
+                || {
+                    let $scan = &mut $crate::scan::Vectors::new(native);
+                    $body
+                },
+            ),
+        }
+    };
 }
+pub(crate) use with_scan;
 
-/// Those of the words that start at `starts`, in the block at `at`, that pass the filter.
-#[inline(always)]
-fn names_among(mut starts: u64, words: u64, text: &[u8], at: usize, filter: &Filter) -> u64 {
-    let mut names = 0;
-    while starts != 0 {
-        let start = starts.trailing_zeros() as usize;
-        let length = (!words >> start).trailing_zeros() as usize;
-        names |= (filter.may_have_word(text, at + start, length) as u64) << start;
-        starts &= starts - 1;
+/// Each of these searches stands alone, and remembers nothing.
+impl Scan for Scanner {
+    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> Stop {
+        with_scan!(*self, |scan| {
+            scan.use_filter(filter);
+            scan.live(text, from, filter)
+        })
     }
-    names
-}
 
-/// Counts a parenthesis or a comma, unless it ends an actual.
-#[inline(always)]
-fn passes_mark(mark: u8, depth: &mut usize) -> bool {
-    let is_inside = *depth > 0 || mark == b'(';
-    if is_inside {
-        *depth = *depth + (mark == b'(') as usize - (mark == b')') as usize;
+    fn skipped(&mut self, text: &[u8], from: usize) -> Stop {
+        with_scan!(*self, |scan| scan.skipped(text, from))
     }
-    is_inside
+
+    fn in_line(&mut self, text: &[u8], from: usize) -> usize {
+        with_scan!(*self, |scan| scan.in_line(text, from))
+    }
+
+    fn in_call(
+        &mut self,
+        text: &[u8],
+        from: usize,
+        goes_on: impl FnMut(u8, usize) -> bool,
+    ) -> usize {
+        with_scan!(*self, |scan| scan.in_call(text, from, goes_on))
+    }
+
+    fn comment_end(&mut self, text: &[u8], from: usize) -> Stop {
+        with_scan!(*self, |scan| scan.comment_end(text, from))
+    }
+
+    fn newline_masks(&mut self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
+        with_scan!(*self, |scan| scan.newline_masks(blocks, masks))
+    }
 }
 
-#[cfg(test)]
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests {
     use super::*;
 
+    fn filters() -> [Filter; 3] {
+        let mut some = Filter::new(4096);
+        for name in ["a", "Z9", "_", "abcdefgh", "b_1"] {
+            some.insert(first_eight(name.as_bytes(), 0, name.len()));
+        }
+        [Filter::everything(), some, Filter::new(64)]
+    }
+
+    /// What every search gives for `text`, from each of `starts`, which are in order.
+    fn results(scanner: Scanner, text: &[u8], starts: &[usize], filter: &Filter) -> Vec<String> {
+        let text = [text, &SENTINEL].concat();
+        let mut results = Vec::new();
+        with_scan!(scanner, |scan| {
+            scan.use_filter(filter);
+            for &from in starts {
+                // A vector may see only the first eight bytes of a word.
+                let Stop { at, newlines, word } = scan.live(&text, from, filter);
+                results.push(format!("live {at} {newlines} {}", word.min(8)));
+                // The next searches may use what was remembered at `at`.
+                let mut marks = Vec::new();
+                let end = scan.in_call(&text, at, |mark, at| {
+                    marks.push((mark, at));
+                    marks.len() < 3
+                });
+                results.push(format!("call {marks:?} {end} {}", scan.in_line(&text, end)));
+                scan.forget();
+                results.push(format!(
+                    "{:?} {:?}",
+                    scan.skipped(&text, from),
+                    scan.comment_end(&text, from)
+                ));
+            }
+            let mut masks = Vec::new();
+            scan.newline_masks(text.as_chunks().0, &mut masks);
+            results.push(format!("{masks:?}"));
+        });
+        results
+    }
+
+    fn assert_twins_agree(text: &[u8], starts: &[usize], filters: &[Filter]) {
+        let native = Native::detect().expect("this test needs AVX2 or NEON");
+        for filter in filters {
+            let [vector, scalar] = [Scanner::Vector(native), Scanner::Scalar]
+                .map(|one| results(one, text, starts, filter));
+            assert_eq!(vector, scalar, "{}", text.escape_ascii());
+        }
+    }
+
     #[test]
     fn the_vector_searches_agree_with_the_scalar_ones_for_each_byte_in_each_place() {
-        let (one, other, filter) = (Scanner::new(true), Scanner::Scalar, Filter::everything());
-        for (byte, place) in (0..=255u8).flat_map(|byte| (0..130).map(move |place| (byte, place))) {
-            for next in *b"*/#" {
-                let text = [
-                    &b" \n".repeat(65)[..place],
-                    b" ",
-                    &[byte, next, b' '],
-                    &SENTINEL,
-                ]
-                .concat();
-                let results = [one, other].map(|scanner| {
-                    let mut depth = usize::from(next == b'#');
-                    let stops = [
-                        scanner.live(&text, 0, &filter),
-                        scanner.skipped(&text, 0),
-                        scanner.comment_end(&text, 0),
-                        scanner.in_line(&text, place),
-                        scanner.actual(&text, place, &mut depth),
-                    ];
-                    let mut masks = Vec::new();
-                    scanner.newline_masks(text.as_chunks().0, &mut masks);
-                    let marks = scanner.marks(&text, 0, false, &filter);
-                    (stops, depth, masks, marks)
-                });
-                assert_eq!(results[0], results[1], "{byte:#x} at {place}");
+        let filters = filters();
+        for byte in 0..=255u8 {
+            for place in (0..3).chain(28..34).chain(52..66).chain(108..114) {
+                for next in *b"*/#" {
+                    let text = [&b" \n".repeat(65)[..place], b" ", &[byte, next, b' ']].concat();
+                    assert_twins_agree(&text, &[0, place], &filters[..2]);
+                }
             }
         }
+    }
+
+    #[test]
+    fn the_twins_agree_on_which_words_pass_a_filter_wherever_a_block_ends() {
+        let filters = filters();
+        let words = "a aa Z9 Z 9Z9 _ abcdefg abcdefgh abcdefghijk b_1 b_12 xa a\u{e9} ((,a)";
+        for word in words.split(' ') {
+            for place in 0..130 {
+                for filler in [" ", "xy ", "abcdefg\n", "x"] {
+                    let text = [&filler.repeat(place)[..place], word, " q a"].concat();
+                    assert_twins_agree(text.as_bytes(), &[0], &filters);
+                }
+            }
+        }
+        let stop_with = |filter| {
+            Scalar
+                .live(&[b"x Z Z9 ", &SENTINEL[..]].concat(), 0, filter)
+                .at
+        };
+        assert_eq!(filters.each_ref().map(stop_with), [0, 4, 8]);
     }
 }

@@ -1,12 +1,15 @@
 //! The searches a byte at a time, for any processor.
 //!
-//! They use only indexing and arithmetic, which is also what runs fastest unoptimised.
+//! They use only indexing and arithmetic, which is also what runs fastest in a build script, where
+//! nothing is optimised.
 
 use super::class::{CALL, CLASS, DOLLAR, NEWLINE, QUOTING, SLASH, WORD};
-use super::{BLOCK, MARKED_BITS, Marks, Stop};
-use crate::macros::Filter;
+use super::{BLOCK, Filter, Scan, Stop, first_eight};
 
-/// Where a byte of one of these classes is, some search stops.
+#[derive(Clone, Copy)]
+pub(crate) struct Scalar;
+
+/// Every search looks more closely at the bytes of these classes.
 const ANY_STOP: u8 = QUOTING | SLASH | NEWLINE;
 
 #[inline(always)]
@@ -35,101 +38,103 @@ fn is_plain_newline(text: &[u8], at: usize) -> bool {
     text[at] == b'\n' && text[at + 1] != b'#'
 }
 
-pub fn live(text: &[u8], mut at: usize, filter: &Filter) -> Stop {
-    let mut newlines = 0;
-    loop {
-        at = next_of(ANY_STOP | DOLLAR | WORD, text, at);
-        let end = word_end(text, at);
-        if end > at {
-            if filter.initials.has(text[at]) && filter.may_have_word(text, at, end - at) {
-                return Stop { at, newlines };
+impl Scan for Scalar {
+    #[inline]
+    fn live(&mut self, text: &[u8], mut at: usize, filter: &Filter) -> Stop {
+        let mut newlines = 0;
+        loop {
+            at = next_of(ANY_STOP | DOLLAR | WORD, text, at);
+            let word = word_end(text, at) - at;
+            if word > 0 {
+                if filter.initials.has(text[at]) && filter.passes(first_eight(text, at, word)) {
+                    return Stop { at, newlines, word };
+                }
+                at += word;
+            } else if is_plain_newline(text, at) {
+                (at, newlines) = (at + 1, newlines + 1);
+            } else if is_lone_slash(text, at) {
+                at += 1;
+            } else {
+                return Stop { at, newlines, word };
             }
-            at = end;
-        } else if is_plain_newline(text, at) {
-            (at, newlines) = (at + 1, newlines + 1);
-        } else if is_lone_slash(text, at) {
+        }
+    }
+
+    #[inline]
+    fn skipped(&mut self, text: &[u8], mut at: usize) -> Stop {
+        let mut newlines = 0;
+        loop {
+            at = next_of(ANY_STOP, text, at);
+            if is_plain_newline(text, at) {
+                newlines += 1;
+            } else if !is_lone_slash(text, at) {
+                return Stop {
+                    at,
+                    newlines,
+                    word: 0,
+                };
+            }
             at += 1;
-        } else {
-            return Stop { at, newlines };
         }
     }
-}
 
-pub fn marks(text: &[u8], at: usize, word_goes_on: bool, filter: &Filter) -> Marks {
-    let (mut words, mut others, mut bit) = (0, 0, 0);
-    while bit < BLOCK {
-        let class = CLASS[text[at + bit] as usize];
-        let is_other = class & (ANY_STOP | DOLLAR | CALL) != 0;
-        words |= ((class == WORD) as u64) << bit;
-        others |= ((is_other & !is_lone_slash(text, at + bit)) as u64) << bit;
-        bit += 1;
-    }
-    let starts = super::word_starts(words, word_goes_on);
-    Marks {
-        names: super::names_among(starts, words, text, at, filter),
-        others: others & MARKED_BITS,
-        words,
-    }
-}
-
-pub fn skipped(text: &[u8], mut at: usize) -> Stop {
-    let mut newlines = 0;
-    loop {
-        at = next_of(ANY_STOP, text, at);
-        if is_plain_newline(text, at) {
-            newlines += 1;
-        } else if !is_lone_slash(text, at) {
-            return Stop { at, newlines };
+    #[inline]
+    fn in_line(&mut self, text: &[u8], mut at: usize) -> usize {
+        loop {
+            at = next_of(ANY_STOP | DOLLAR, text, at);
+            if !is_lone_slash(text, at) {
+                return at;
+            }
+            at += 1;
         }
-        at += 1;
     }
-}
 
-pub fn in_line(text: &[u8], mut at: usize) -> Stop {
-    loop {
-        at = next_of(ANY_STOP, text, at);
-        if !is_lone_slash(text, at) {
-            return Stop { at, newlines: 0 };
+    #[inline]
+    fn in_call(
+        &mut self,
+        text: &[u8],
+        mut at: usize,
+        mut goes_on: impl FnMut(u8, usize) -> bool,
+    ) -> usize {
+        loop {
+            at = next_of(ANY_STOP | DOLLAR | CALL, text, at);
+            let is_passed = match text[at] {
+                mark @ (b'(' | b',' | b')') => goes_on(mark, at),
+                _ => is_lone_slash(text, at),
+            };
+            if !is_passed {
+                return at;
+            }
+            at += 1;
         }
-        at += 1;
     }
-}
 
-pub fn actual(text: &[u8], mut at: usize, depth: &mut usize) -> Stop {
-    loop {
-        at = next_of(ANY_STOP | CALL, text, at);
-        let goes_on = match text[at] {
-            mark @ (b'(' | b',' | b')') => super::passes_mark(mark, depth),
-            _ => is_lone_slash(text, at),
-        };
-        if !goes_on {
-            return Stop { at, newlines: 0 };
+    #[inline]
+    fn comment_end(&mut self, text: &[u8], from: usize) -> Stop {
+        let (mut at, mut newlines) = (from, 0);
+        loop {
+            at = next_of(SLASH | NEWLINE, text, at);
+            if text[at] == b'\n' {
+                newlines += 1;
+            } else if at > from && text[at - 1] == b'*' {
+                return Stop {
+                    at: at - 1,
+                    newlines,
+                    word: 0,
+                };
+            }
+            at += 1;
         }
-        at += 1;
     }
-}
 
-pub fn comment_end(text: &[u8], from: usize) -> Stop {
-    let (mut at, mut newlines) = (from, 0);
-    loop {
-        at = next_of(SLASH | NEWLINE, text, at);
-        if text[at] == b'\n' {
-            newlines += 1;
-        } else if at > from && text[at - 1] == b'*' {
-            at -= 1;
-            return Stop { at, newlines };
+    fn newline_masks(&mut self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
+        for block in blocks {
+            let (mut mask, mut bit) = (0, 0);
+            while bit < BLOCK {
+                mask |= ((block[bit] == b'\n') as u64) << bit;
+                bit += 1;
+            }
+            masks.push(mask);
         }
-        at += 1;
-    }
-}
-
-pub fn newline_masks(blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
-    for block in blocks {
-        let (mut mask, mut bit) = (0, 0);
-        while bit < BLOCK {
-            mask |= ((block[bit] == b'\n') as u64) << bit;
-            bit += 1;
-        }
-        masks.push(mask);
     }
 }

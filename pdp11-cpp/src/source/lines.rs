@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::scan::{BLOCK, Scanner};
+use crate::scan::{BLOCK, Scan, Scanner};
 
 /// A place in a file. Both numbers start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,6 +21,16 @@ impl fmt::Display for Position {
 
 const WORDS_IN_GROUP: usize = 16;
 
+/// The bytes of a file that its clean text lacks, apart from any padding at its end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Removed {
+    /// The length of the byte order mark.
+    pub byte_order_mark: usize,
+    /// The offset in the clean text of each newline that had a carriage return before it.
+    pub carriage_returns: Vec<u32>,
+}
+
+/// Relates the offsets of a clean text to its lines, and to the offsets of the file on disk.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LineIndex {
     /// A bit for each byte, set at newlines. The last word is never full.
@@ -28,6 +38,7 @@ pub(crate) struct LineIndex {
     /// How many newlines there are up to the end of each full group of words.
     totals: Vec<u32>,
     length: usize,
+    removed: Removed,
 }
 
 fn count(words: &[u64]) -> u32 {
@@ -40,7 +51,7 @@ impl LineIndex {
         self.length
     }
 
-    pub fn extend(&mut self, text: &[u8], scanner: Scanner) {
+    pub fn extend(&mut self, text: &[u8], mut scanner: Scanner) {
         let mut carry = self.newlines.pop().unwrap_or(0);
         let (first, shift) = (self.newlines.len(), self.length % 64);
         let (blocks, rest) = text.as_chunks();
@@ -60,6 +71,54 @@ impl LineIndex {
             self.totals
                 .push(self.totals.last().unwrap_or(&0) + count(group));
         }
+    }
+
+    pub fn note_removed(&mut self, removed: Removed) {
+        self.removed.byte_order_mark += removed.byte_order_mark;
+        self.removed
+            .carriage_returns
+            .extend(removed.carriage_returns);
+    }
+
+    /// The offset on disk of a clean offset. A newline that was a CRLF starts at the CR.
+    pub fn on_disk(&self, offset: u32) -> usize {
+        let returns = self
+            .removed
+            .carriage_returns
+            .partition_point(|&newline| newline < offset);
+        self.removed.byte_order_mark + offset as usize + returns
+    }
+
+    /// The clean offset of a byte on disk, unless it is in the byte order mark or past the text.
+    pub fn in_clean_text(&self, on_disk: usize) -> Option<u32> {
+        let after_mark = on_disk.checked_sub(self.removed.byte_order_mark)?;
+        let returns = &self.removed.carriage_returns;
+        // The carriage return with `index` others before it is at its newline's offset plus `index`.
+        let (mut before, mut others) = (0, returns.len());
+        while before < others {
+            let index = before.midpoint(others);
+            if returns[index] as usize + index < after_mark {
+                before = index + 1;
+            } else {
+                others = index;
+            }
+        }
+        Some(after_mark - before)
+            .filter(|&offset| offset < self.length)
+            .map(|offset| offset as u32)
+    }
+
+    /// The offset of the first newline at or after `offset`, or else the length of the text.
+    #[inline]
+    pub fn line_end(&self, offset: u32) -> u32 {
+        let (mut index, mut mask) = (offset as usize / 64, u64::MAX << (offset % 64));
+        while let Some(word) = self.newlines.get(index) {
+            if word & mask != 0 {
+                return index as u32 * 64 + (word & mask).trailing_zeros();
+            }
+            (index, mask) = (index + 1, u64::MAX);
+        }
+        self.length as u32
     }
 
     fn before_group(&self, group: usize) -> u32 {

@@ -1,17 +1,24 @@
 //! Source text: reading it, cleaning it, and naming places in it.
 
+mod feed;
+mod line_ends;
 mod lines;
+mod span;
 mod stream;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::num::NonZeroU32;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+pub(crate) use feed::{Feed, MainFile};
 pub(crate) use lines::LineIndex;
 pub use lines::Position;
-pub(crate) use stream::{PIECE, Stream, pause_before};
+use lines::Removed;
+pub use span::Span;
+pub(crate) use span::{SourceFile, SourceFiles};
+pub(crate) use stream::{PIECE, Stream};
 
 use crate::identity::FileIdentity;
 use crate::limits;
@@ -28,10 +35,22 @@ impl FileId {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
-    /// Its place among the session's files. The main file has none.
+    /// Its place among the session's files. The main file's is after all of them.
     pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }
+}
+
+/// One search for a header within a session, whose result every run shares.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct SearchId(pub u32);
+
+/// One `#include` of a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Included {
+    pub search: SearchId,
+    /// It is 1 for an `#include` in the main file.
+    pub depth: u32,
 }
 
 /// A range of a file's clean text.
@@ -45,13 +64,17 @@ pub(crate) struct Extent {
 /// Clean text that is held whole. It is empty or ends with a newline.
 pub(crate) struct Text {
     pub bytes: Vec<u8>,
-    lines: OnceLock<LineIndex>,
+    removed: Removed,
+    lines: OnceLock<Arc<LineIndex>>,
 }
 
 impl Text {
     pub fn new(bytes: Vec<u8>) -> Self {
-        let lines = OnceLock::new();
-        Self { bytes, lines }
+        Self {
+            bytes,
+            removed: Removed::default(),
+            lines: OnceLock::new(),
+        }
     }
 
     pub fn read(reader: &mut dyn Read, size_hint: usize) -> io::Result<Self> {
@@ -59,18 +82,26 @@ impl Text {
         let mut bytes = Vec::new();
         while stream.advance()? {
             if bytes.is_empty() && stream.is_exhausted() {
-                return Ok(Self::new(stream.into_piece()));
+                let removed = stream.take_removed();
+                return Ok(Self {
+                    removed,
+                    ..Self::new(stream.into_piece())
+                });
             }
             bytes.extend_from_slice(stream.piece());
         }
-        Ok(Self::new(bytes))
+        Ok(Self {
+            removed: stream.take_removed(),
+            ..Self::new(bytes)
+        })
     }
 
-    pub fn lines(&self, scanner: Scanner) -> &LineIndex {
+    pub fn lines(&self, scanner: Scanner) -> &Arc<LineIndex> {
         self.lines.get_or_init(|| {
             let mut lines = LineIndex::default();
             lines.extend(&self.bytes, scanner);
-            lines
+            lines.note_removed(self.removed.clone());
+            Arc::new(lines)
         })
     }
 }

@@ -4,9 +4,12 @@ use std::io::{self, ErrorKind, Read};
 
 use memchr::{memchr, memrchr, memrchr3};
 
+use super::line_ends::{LineEndCheck, remove_carriage_returns};
+use super::lines::Removed;
 use crate::limits;
 
-/// Small enough to stay in the processor's cache, and larger than nearly every real source.
+/// The length of the first piece. It is small enough to stay in the processor's cache,
+/// and larger than nearly every real source.
 pub(crate) const PIECE: usize = 128 << 10;
 
 /// Later pieces are this long, so that a pipe can fill with the next while one is scanned.
@@ -27,8 +30,10 @@ pub(crate) struct Stream<'r> {
     bytes_read: usize,
     limit: usize,
     exhausted: bool,
-    has_newline: bool,
-    has_carriage_return: bool,
+    /// The length of all the pieces so far.
+    clean_length: usize,
+    removed: Removed,
+    line_ends: LineEndCheck,
     /// Whether the last newline is one that the file lacks.
     pub added_newline: bool,
 }
@@ -43,8 +48,9 @@ impl<'r> Stream<'r> {
             bytes_read: 0,
             limit,
             exhausted: false,
-            has_newline: false,
-            has_carriage_return: false,
+            clean_length: 0,
+            removed: Removed::default(),
+            line_ends: LineEndCheck::default(),
             added_newline: false,
         }
     }
@@ -71,24 +77,26 @@ impl<'r> Stream<'r> {
         self.buffer.drain(..self.unclean);
         (self.piece_length, self.unclean) = (0, 0);
         self.unclean = self.read_to_pause(line_is_open)?;
-        self.piece_length = remove_carriage_returns(&mut self.buffer[..self.unclean]);
-        if !self.has_newline {
-            self.check_line_ends()?;
+        let unclean = &mut self.buffer[..self.unclean];
+        let mut length = unclean.len();
+        let has_carriage_return = memchr(b'\r', unclean).is_some();
+        if has_carriage_return {
+            let (offsets, start) = (&mut self.removed.carriage_returns, self.clean_length);
+            length = remove_carriage_returns(unclean, |at| offsets.push((start + at) as u32));
         }
-        Ok(self.piece_length > 0)
+        let own = &unclean[..length - usize::from(self.added_newline)];
+        self.line_ends.look_at(own, has_carriage_return)?;
+        if self.exhausted {
+            self.line_ends.finish()?;
+        }
+        self.piece_length = length;
+        self.clean_length += length;
+        Ok(length > 0)
     }
 
-    /// A file from an old Macintosh would be read as one long line.
-    fn check_line_ends(&mut self) -> io::Result<()> {
-        let own = &self.buffer[..self.piece_length - usize::from(self.added_newline)];
-        self.has_newline = memchr(b'\n', own).is_some();
-        self.has_carriage_return |= !self.has_newline && memchr(b'\r', own).is_some();
-        if self.exhausted && self.has_carriage_return && !self.has_newline {
-            let message = "its lines end in a carriage return alone, which is a blank here; \
-                           save it with LF or CRLF line ends";
-            return Err(io::Error::new(ErrorKind::InvalidData, message));
-        }
-        Ok(())
+    /// What cleaning has taken out since this was last called.
+    pub fn take_removed(&mut self) -> Removed {
+        std::mem::take(&mut self.removed)
     }
 
     fn read_to_pause(&mut self, line_is_open: bool) -> io::Result<usize> {
@@ -105,6 +113,7 @@ impl<'r> Stream<'r> {
                 check_encoding(&self.buffer)?;
                 if self.buffer.starts_with(b"\xef\xbb\xbf") {
                     self.buffer.drain(..3);
+                    self.removed.byte_order_mark = 3;
                 }
             }
             self.bytes_read += count;
@@ -163,21 +172,4 @@ fn check_encoding(start: &[u8]) -> io::Result<()> {
         _ => return Ok(()),
     };
     Err(io::Error::new(ErrorKind::InvalidData, message))
-}
-
-/// Turns each CRLF into LF, and returns the new length.
-fn remove_carriage_returns(text: &mut [u8]) -> usize {
-    let (mut length, mut unmoved, mut at) = (0, 0, 0);
-    while let Some(distance) = memchr(b'\r', &text[at..]) {
-        at += distance + 1;
-        if text.get(at) == Some(&b'\n') {
-            text.copy_within(unmoved..at - 1, length);
-            length += at - 1 - unmoved;
-            unmoved = at;
-        }
-    }
-    if unmoved > 0 {
-        text.copy_within(unmoved.., length);
-    }
-    length + text.len() - unmoved
 }

@@ -1,0 +1,231 @@
+//! The name, the formals and the body of a `#define`.
+
+use std::ops::Range;
+
+use super::Host;
+use crate::Problem;
+use crate::bytes::quoted;
+use crate::lexer::{Lexer, Part, Token, TokenKind};
+use crate::macros::{Draft, MacroKind};
+use crate::scan::class::is_blank;
+
+/// A definition as it was read. Its ranges are of the lexer's window, and so valid as tokens are.
+#[derive(Default)]
+pub(crate) struct Definition {
+    pub draft: Draft,
+    pub name: Range<usize>,
+    /// The token after the name, if it was dropped and was more than a blank.
+    pub dropped: Option<Token>,
+    /// All that follows the name and the formals on the line.
+    pub rest: Range<usize>,
+    /// The formals that are replaced inside quotes.
+    pub quoted_formals: Vec<Range<usize>>,
+    /// Where the body was read from: an offset in it, and the index in the window of the bytes from
+    /// there on. The bytes of a cut in a comment have no index.
+    pub stretches: Vec<(usize, Option<usize>)>,
+    /// Each formal's name and number, in the order of their names.
+    formals: Vec<(Range<usize>, u32)>,
+}
+
+impl Definition {
+    /// Reads a definition from its name on, and also gives the last token that it read.
+    pub(super) fn parse<'s>(&mut self, host: &mut impl Host<'s>) -> (Result<(), Problem>, Token) {
+        host.lexer().skip_blanks();
+        let mut last = next_token(host);
+        while matches!(last.kind, TokenKind::Blank | TokenKind::Comment) {
+            last = next_token(host);
+        }
+        match last.kind {
+            TokenKind::Name => (self.read_from_name(host, &mut last), last),
+            _ => (Err(Problem::IllegalMacroName), last),
+        }
+    }
+
+    pub fn name_token(&self) -> Token {
+        Token {
+            kind: TokenKind::Name,
+            start: self.name.start,
+            end: self.name.end,
+            newlines: 0,
+        }
+    }
+
+    /// `last` starts as the name, and ends as the last token that was read.
+    fn read_from_name<'s>(
+        &mut self,
+        host: &mut impl Host<'s>,
+        last: &mut Token,
+    ) -> Result<(), Problem> {
+        let lexer = host.lexer();
+        let site = lexer.spot(last.start, last.end).extent;
+        self.draft.begin(lexer.spelling(*last), Some(site));
+        (self.name, self.rest.start, self.dropped) = (last.start..last.end, last.end, None);
+        self.quoted_formals.clear();
+        self.stretches.clear();
+        self.formals.clear();
+
+        *last = next_token(host);
+        match last.kind {
+            TokenKind::Other if host.lexer().first_byte(*last) == b'(' => {
+                self.read_formals(host, last)?;
+                self.rest.start = last.end;
+            }
+            TokenKind::Other | TokenKind::Quote | TokenKind::Name | TokenKind::Number => {
+                self.dropped = Some(*last)
+            }
+            _ => {}
+        }
+        if !last.ends_line() {
+            *last = self.read_body(host);
+        }
+        self.rest.end = last.start;
+        Ok(())
+    }
+
+    fn read_formals<'s>(
+        &mut self,
+        host: &mut impl Host<'s>,
+        last: &mut Token,
+    ) -> Result<(), Problem> {
+        loop {
+            *last = next_token(host);
+            let text = host.lexer().bytes();
+            match (last.kind, &text[last.start..last.end]) {
+                (TokenKind::Name, name) => {
+                    self.draft.head.extend_from_slice(name);
+                    self.draft.head.push(b',');
+                    self.formals
+                        .push((last.start..last.end, self.formals.len() as u32));
+                }
+                (TokenKind::Blank | TokenKind::Comment, _) | (_, b",") => {}
+                (_, b")") => {
+                    self.draft.kind = MacroKind::Function {
+                        formals: self.formals.len() as u32,
+                    };
+                    self.formals
+                        .sort_by_key(|(name, _)| by_length(&text[name.clone()]));
+                    return Ok(());
+                }
+                _ if last.ends_line() => {
+                    return Err(Problem::UnclosedFormals(quoted(&text[self.name.clone()])));
+                }
+                (_, other) => return Err(Problem::BadFormal(quoted(other))),
+            }
+        }
+    }
+
+    /// The number of the formal that a range of the window names. Of two alike, the last counts.
+    fn formal(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
+        let word = &text[word];
+        let after = self
+            .formals
+            .partition_point(|(name, _)| by_length(&text[name.clone()]) <= by_length(word));
+        let (name, number) = self.formals[..after].last()?;
+        (text[name.clone()] == *word).then_some(*number)
+    }
+
+    /// Reads the rest of the line, and gives the token that ends it.
+    fn read_body<'s>(&mut self, host: &mut impl Host<'s>) -> Token {
+        // Where the last token ended, unless it was a blank, which nothing can join with.
+        let mut joinable_end = None;
+        loop {
+            let token = match self.formals.is_empty() {
+                true => plain_tokens(host.lexer()).unwrap_or_else(|| next_token(host)),
+                false => next_token(host),
+            };
+            match token.kind {
+                TokenKind::Newline | TokenKind::EndOfFile => return token,
+                TokenKind::Continuation => {
+                    if host.lexer().rules.body_continuation_writes_newline {
+                        host.write_newlines(token);
+                    }
+                    continue;
+                }
+                _ => {}
+            }
+            let lexer = host.lexer();
+            let text = lexer.bytes();
+            if matches!(joinable_end, Some(end) if end != token.start)
+                && !is_blank(text[token.start])
+            {
+                self.draft.add_joint();
+            }
+            joinable_end = if is_blank(text[token.end - 1]) {
+                None
+            } else {
+                Some(token.end)
+            };
+            match token.kind {
+                TokenKind::Name => match self.formal(text, token.start..token.end) {
+                    Some(formal) => self.draft.add_use(formal),
+                    None => self.copy(lexer, token),
+                },
+                TokenKind::Quote if !self.formals.is_empty() => {
+                    self.copy_quote_with_formals(lexer, token)
+                }
+                _ => self.copy(lexer, token),
+            }
+        }
+    }
+
+    fn copy_quote_with_formals(&mut self, lexer: &Lexer, quote: Token) {
+        let (mut rest, mut at) = (quote, quote.start);
+        while at < quote.end {
+            let end = lexer.word_end(at);
+            if let Some(formal) = self.formal(lexer.bytes(), at..end) {
+                self.copy(lexer, Token { end: at, ..rest });
+                self.draft.add_use(formal);
+                self.quoted_formals.push(at..end);
+                rest.start = end;
+            }
+            at = end + 1;
+        }
+        self.copy(lexer, rest);
+    }
+
+    fn copy(&mut self, lexer: &Lexer, token: Token) {
+        lexer.copy_token(token, |part| {
+            let (bytes, index) = match part {
+                Part::Copied(start, end) => (&lexer.bytes()[start..end], Some(start)),
+                Part::Made(bytes) => (bytes, None),
+            };
+            let at = self.draft.body.len();
+            let goes_on = matches!(self.stretches.last(), Some(&(from, Some(first))) if Some(first + at - from) == index);
+            if !goes_on && !bytes.is_empty() {
+                self.stretches.push((at, index));
+            }
+            self.draft.body.extend_from_slice(bytes);
+        });
+    }
+}
+
+/// An order of names in which most comparisons need no look at the bytes.
+fn by_length(name: &[u8]) -> (usize, &[u8]) {
+    (name.len(), name)
+}
+
+/// The next token. Comments are removed even with `-C`, in most dialects.
+fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
+    loop {
+        let token = host.lexer().next_token();
+        if !matches!(token.kind, TokenKind::Comment)
+            || (host.keeps_comments() && host.lexer().rules.keeps_comments_in_bodies)
+        {
+            return token;
+        }
+        host.write_newlines(token);
+    }
+}
+
+/// Consumes all the tokens that no rule of a body without formals concerns, and gives them as one.
+fn plain_tokens(lexer: &mut Lexer) -> Option<Token> {
+    let start = lexer.at();
+    lexer.skip_plain_tokens();
+    let end = lexer.at();
+    (end > start).then_some(Token {
+        kind: TokenKind::Other,
+        start,
+        end,
+        newlines: 0,
+    })
+}
