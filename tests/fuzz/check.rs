@@ -4,7 +4,7 @@
 pub mod invariants;
 
 use invariants::{annotations_come_off, fast_paths_change_nothing, map_is_true, run, with};
-use pdp11_cpp::{Dialect, Format, Options, Problem, SystemHeaders};
+use pdp11_cpp::{Dialect, Format, Options, SystemHeaders};
 
 /// Spells each byte as one of `pieces`, so that most inputs get past the lexer.
 pub fn spell(data: &[u8], pieces: &[&str]) -> Vec<u8> {
@@ -32,24 +32,9 @@ pub fn check(settings: u8, source: &[u8], header: &[u8]) {
     options.working_dir = Some("/nonexistent".into());
     options.virtual_headers.insert("h".into(), header.into());
 
-    // A small limit finds runaways quickly. They are left at that, as fast paths count differently.
-    let bounded = with(&options, |options| {
-        (options.max_expansion, options.max_diagnostics) = (20_000, usize::MAX)
-    });
-    let Ok(report) = bounded.preprocess("a.c", source, std::io::sink()) else {
-        return;
-    };
-    let is_runaway = |problem: &Problem| {
-        matches!(
-            problem,
-            Problem::Recursion(_) | Problem::ExpansionSize(_) | Problem::IncludeDepth
-        )
-    };
-    if report
-        .diagnostics
-        .iter()
-        .any(|one| is_runaway(&one.problem))
-    {
+    // A small limit makes runaways quick, and all that follows must hold for them too.
+    options.max_expansion = 20_000;
+    if options.preprocess("a.c", source, std::io::sink()).is_err() {
         return;
     }
     fast_paths_change_nothing(&options, "a.c", source);

@@ -30,7 +30,8 @@ pub fn assert_same(left: &[u8], right: &[u8], what: &str) {
     );
 }
 
-/// Vectors, replay, the source map and `-Wall` change no output, and the first three no message.
+/// Vectors, digests, the source map and events change no output and no message. `-Wall` changes
+/// no output.
 pub fn fast_paths_change_nothing(options: &Options, name: &str, source: &[u8]) {
     let (text, report) = run(options, name, source);
     for (what, other) in [
@@ -40,6 +41,10 @@ pub fn fast_paths_change_nothing(options: &Options, name: &str, source: &[u8]) {
         ),
         ("no replay", with(options, |options| options.replay = false)),
         ("mapped", with(options, |options| options.source_map = true)),
+        (
+            "events",
+            with(options, |options| options.list_events = true),
+        ),
         (
             "-Wall",
             with(options, |options| options.extra_warnings = true),
@@ -68,7 +73,7 @@ pub struct Checked {
     pub joined_calls: usize,
 }
 
-/// Each exact byte is the source's and maps back, and each call and definition starts with its name.
+/// Each byte is where the map says it is spelled, and maps back, and each call and definition starts with its name.
 pub fn map_is_true(options: &Options, name: &str, source: &[u8]) -> Checked {
     let (text, report) = run(
         &with(options, |options| options.source_map = true),
@@ -92,8 +97,30 @@ pub fn map_is_true(options: &Options, name: &str, source: &[u8]) -> Checked {
         );
     };
 
+    let mut on_disk = HashMap::from([(Path::new(name).to_owned(), source.to_vec())]);
     let mut checked = Checked::default();
     for (offset, &byte) in text.iter().enumerate() {
+        if offset % 7 == 0
+            && let Some(span) = map
+                .spelling(offset)
+                .filter(|span| span.file_name() != "<command line>")
+        {
+            starts_with(&span.file, span.start, &[byte]);
+            let file = on_disk
+                .entry(span.file.to_path_buf())
+                .or_insert_with(|| header_text(options, &span.file));
+            // A last newline may be one that the file lacks.
+            assert!(
+                file.get(span.bytes.end - 1) == Some(&byte) || byte == b'\n',
+                "{span}"
+            );
+            if offset % 49 == 0 {
+                assert!(
+                    map.output_of_offset(&span.file, span.bytes.start)
+                        .contains(&(offset..offset + 1))
+                );
+            }
+        }
         if let Provenance::Exact { file, position, .. } = map.provenance(offset).unwrap() {
             starts_with(file, position, &[byte]);
             checked.exact_bytes += 1;
@@ -150,12 +177,13 @@ fn lines_of(text: &[u8]) -> Vec<Vec<u8>> {
 
 /// `-K` adds balanced annotations and nothing else.
 pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
-    let (plain, _) = run(options, name, source);
-    let (annotated, _) = run(
+    let (plain, report) = run(options, name, source);
+    let (annotated, annotated_report) = run(
         &with(options, |options| options.format = Format::Annotated),
         name,
         source,
     );
+    assert_eq!(report.diagnostics, annotated_report.diagnostics);
     let (mut rest, mut stripped, mut depth) = (&annotated[..], Vec::new(), 0usize);
     while let [byte, after @ ..] = rest {
         // A string of the source's may look like one.

@@ -33,6 +33,25 @@ fn past_a_limit_there_is_one_error() {
         (doubling(40, ""), "past the limit of 64 MiB"),
         (to_nothing, "past the limit of 64 MiB"),
         (in_actuals, "past the limit of 64 MiB"),
+        (
+            format!("#define A {}A\n#if A\n#endif\n", "1+".repeat(500)),
+            "macro recursion: A -> A",
+        ),
+        (
+            format!("#if {}1\n#endif\n", "1+".repeat(600_000)),
+            "limit of 1000000 operands",
+        ),
+        (
+            format!("#define F(a) {}F(a)\nF()\n", "a/**/".repeat(10_000)),
+            "macro recursion: F -> F",
+        ),
+        (
+            format!(
+                "#define d(x) x x\n#define e(x) d(d(d(d(d(d(d(d(x))))))))\n{}",
+                "e(e(\n#define X 1\n))\n".repeat(100)
+            ),
+            "repeated directives",
+        ),
         ("#define a a\na\n".into(), "macro recursion: a -> a"),
         (
             "#define w(x) x(x)\nw(w)\n".into(),
@@ -70,15 +89,51 @@ fn many_recursions_end_the_run_early() {
 }
 
 #[test]
-fn headers_that_double_reach_the_limit() {
-    let sandbox = Sandbox::with(&[("a.c", "#include \"0.h\"\n"), ("40.h", "")]);
-    (0..40).for_each(|n| {
-        sandbox.write(
-            &format!("{n}.h"),
-            format!("#include \"{}.h\"\n", n + 1).repeat(2),
-        )
-    });
-    run_in(&sandbox, "-o a.i").ends(1, "too many includes");
+fn headers_that_double_reach_the_limit_at_the_same_place_whatever_they_hold() {
+    for last in [
+        String::new(),
+        "#define X 1\n".repeat(200) + "#define X 2\n",
+        format!("#define X {}\n", "x".repeat(5000)),
+        "#if 1+2+3\n#endif\n".repeat(100),
+        "#define f(a) a a\n".to_owned() + &"f(f(unix))\n".repeat(100),
+    ] {
+        let sandbox = Sandbox::with(&[("a.c", "#include \"0.h\"\n"), ("40.h", &last)]);
+        for n in 0..40 {
+            sandbox.write(
+                &format!("{n}.h"),
+                format!("#include \"{}.h\"\n", n + 1).repeat(2),
+            );
+        }
+        // `-K` scans every header, where the plain run replays digests.
+        let [plain, scanned] = ["", "-K"].map(|flag| {
+            run_in(&sandbox, &format!("{flag} -o /dev/null")).ends(1, "too many includes")
+        });
+        assert_eq!(plain.stderr, scanned.stderr);
+    }
+}
+
+#[test]
+fn a_source_near_the_limit_fares_alike_alone_in_a_batch_and_with_annotations() {
+    for (depth, status) in [(6000, 0), (8000, 1)] {
+        let header = format!(
+            "#define F(x) x\n{}1{}\n",
+            "F(".repeat(depth),
+            ")".repeat(depth)
+        );
+        let include = "#include \"h.h\"\n";
+        let sandbox = Sandbox::with(&[
+            ("h.h", &header),
+            ("a.c", include),
+            ("b.c", include),
+            ("c.c", include),
+        ]);
+        assert_eq!(run_in(&sandbox, "").status, status);
+        assert_eq!(run_in(&sandbox, "-K").status, status);
+        assert_eq!(
+            run_in(&sandbox, "-j1 --out-dir o b.c c.c").status,
+            3 * status
+        );
+    }
 }
 
 #[test]

@@ -77,6 +77,19 @@ fn what_would_be_misread_is_refused_by_name() {
         (utf16(&marked, u16::to_be_bytes), "UTF-16"),
         (utf16(HEADER, u16::to_le_bytes), "UTF-16"),
         (HEADER.replace('\n', "\r").into(), "carriage return alone"),
+        (
+            b"#define A 1\rint a = A;\rint b;\r\n".into(),
+            "carriage return alone",
+        ),
+        (b"int a;\rint b;\n\n".into(), "carriage return alone"),
+        (
+            b"/* a\n licence */\n\n#define A 1\r\tint a;\n".into(),
+            "carriage return alone",
+        ),
+        (
+            b"int a;\nint b;\nint c;\r#define A 1\n".into(),
+            "carriage return alone",
+        ),
     ] {
         let both = [
             results("main", &bad, b""),

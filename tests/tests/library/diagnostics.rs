@@ -1,9 +1,9 @@
 //! Typed diagnostics and their places.
 
-use pdp11_cpp::{Options, Problem, Severity};
+use pdp11_cpp::{Dialect, Options, Problem, Severity};
 use pdp11_cpp_tests::invariants::{run, with};
 
-fn messages(options: &Options, source: &str) -> Vec<String> {
+pub fn messages(options: &Options, source: &str) -> Vec<String> {
     let (_, report) = run(options, "a.c", source.as_bytes());
     let without_hint =
         |text: String, notes: usize| text.lines().take(1 + notes).collect::<Vec<_>>().join("\n");
@@ -107,51 +107,19 @@ fn a_bad_condition_is_blamed_on_the_token_and_the_reason() {
 }
 
 #[test]
-fn each_trap_draws_one_extra_warning() {
-    let wall = with(&Options::default(), |options| options.extra_warnings = true);
-    for (source, expected) in [
-        (
-            "#define s(x) #x ## y\n",
-            "a.c:1:14: warning: `#` and `##` mean nothing in a macro's body",
-        ),
-        (
-            "x\n \t# define A\n",
-            "a.c:2:3: warning: an indented directive is plain text",
-        ),
-        (
-            "#if 0\n  #else\n#endif\n",
-            "a.c:2:3: warning: an indented directive is plain text",
-        ),
-        (
-            "#define p(n) \"\\n\"\n",
-            "a.c:1:16: warning: the formal n is replaced inside quotes",
-        ),
-        (
-            "#define A-1\n",
-            "a.c:1:10: warning: `-` after the macro's name is dropped",
-        ),
-        (
-            "#if 40000>0\n#endif\n",
-            "a.c:1:2: warning: this #if would go the other way in 16 bits",
-        ),
-        (
-            "#if 1|1^1\n#endif\n",
-            "a.c:1:2: warning: this #if would go the other way with C's precedence for `^`",
-        ),
-    ] {
-        assert_eq!(messages(&wall, source), [expected]);
-        assert_eq!(messages(&Options::default(), source), [""; 0]);
-        let strict = with(&wall, |options| options.warnings_into_errors = true);
-        assert_eq!(run(&strict, "a.c", source.as_bytes()).1.error_count, 1);
+fn an_open_conditional_is_a_warning_except_in_the_dialect_whose_binary_fails() {
+    for &dialect in Dialect::ALL {
+        let options = with(&Options::default(), |options| options.dialect = dialect);
+        let severity = if dialect == Dialect::Bsd211 {
+            "error"
+        } else {
+            "warning"
+        };
+        assert_eq!(
+            messages(&options, "#if 1\nx\n#ifdef A\n"),
+            [1, 3].map(|line| format!("a.c:{line}:2: {severity}: missing endif"))
+        );
     }
-}
-
-#[test]
-fn what_only_resembles_a_trap_draws_none() {
-    let wall = with(&Options::default(), |options| options.extra_warnings = true);
-    let source = "#include <sgtty.h>\n#include <assert.h>\n#define H \"#\"\n\tmov #1,r0\n # note\n/*\n #if\n*/\n\
-                  x # define\n#define B\\\n1\n#if 70000>0 || 1^1\n#endif\n";
-    assert_eq!(messages(&wall, source), [""; 0]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use pdp11_cpp::{Batch, Dialect, Format, Job, Options};
+use pdp11_cpp::{Batch, Dialect, Format, Job, Options, Problem, Report};
 use pdp11_cpp_tests::Sandbox;
 use pdp11_cpp_tests::invariants::*;
 use proptest::prelude::*;
@@ -29,6 +29,8 @@ fn program(seed: u64, dialect: Dialect) -> (Options, Vec<u8>) {
     let program = Program::generate(seed, Scope::Whole);
     let mut options = Options::default();
     options.dialect = dialect;
+    // A few programs recurse, and this ends them soon.
+    options.max_expansion = 20_000;
     options.keep_comments = program.keep_comments;
     options.line_markers = program.line_markers;
     options.include_dirs.push(".".into());
@@ -41,7 +43,7 @@ fn program(seed: u64, dialect: Dialect) -> (Options, Vec<u8>) {
     (options, program.main)
 }
 
-/// Text that is mostly fit for templates, and always close to being unfit.
+/// Text in which replacements often join with what is around them.
 fn soup(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces), 0..most).prop_map(|pieces| pieces.concat())
 }
@@ -124,7 +126,10 @@ proptest! {
         let (clean, report) = run(&options, "main.c", &main);
         let (other, other_report) = run(&windows, "main.c", &saved_on_windows(&main));
         assert_same(&clean, &other, "CRLF");
-        prop_assert_eq!(report.diagnostics, other_report.diagnostics);
+        // Only the offsets on disk differ.
+        let texts = |report: Report| Vec::from_iter(report.diagnostics.iter().map(ToString::to_string));
+        prop_assert_eq!(texts(report), texts(other_report));
+        map_is_true(&windows, "main.c", &saved_on_windows(&main));
     }
 
     #[test]
@@ -137,29 +142,28 @@ proptest! {
         if report.is_success() {
             // Defining a macro again draws a warning unless it is the same.
             let (_, again) = run(&options, "main.c", &[main, dump].concat());
-            prop_assert_eq!((again.error_count, again.warning_count), (0, report.warning_count));
+            let redefinitions = |report: &Report| report.diagnostics.iter().filter(|one| matches!(one.problem, Problem::Redefined(_))).count();
+            prop_assert_eq!((again.error_count, redefinitions(&again)), (0, redefinitions(&report)));
         }
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(500))]
 
     #[test]
-    fn templates_give_what_rescanning_does(
+    fn dense_calls_give_one_result_and_a_true_map(
         bodies in [soup(BODY, 5), soup(&BODY[..13], 4), soup(&BODY[..12], 4), soup(&BODY[4..11], 3), soup(&BODY[4..11], 3)],
         calls in prop::collection::vec(soup(CALLS, 8), 8),
         dialect in dialects(),
     ) {
         let heads = ["f(a,b)", "h(a,b)", "g(a)", "K ", "L "];
         let mut source: String = heads.iter().zip(&bodies).map(|(head, body)| format!("#define {head}{body}\n")).collect();
-        source += &"unix ".repeat(260);
         source.extend(calls.iter().map(|line| format!("{line}))\n")));
-        let options = with(&Options::default(), |options| options.dialect = dialect);
-        let rescanned = run(&with(&options, |options| options.replay = false), "a.c", source.as_bytes());
-        let replayed = run(&options, "a.c", source.as_bytes());
-        assert_same(&rescanned.0, &replayed.0, "replayed");
-        prop_assert_eq!(rescanned.1.diagnostics, replayed.1.diagnostics);
+        let options = with(&Options::default(), |options| (options.dialect, options.max_expansion) = (dialect, 5000));
+        fast_paths_change_nothing(&options, "a.c", source.as_bytes());
+        map_is_true(&options, "a.c", source.as_bytes());
+        annotations_come_off(&options, "a.c", source.as_bytes());
     }
 }
 

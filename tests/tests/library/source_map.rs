@@ -96,3 +96,70 @@ fn annotations_have_mcpps_form() {
         "x = /*<add 4:5-5:4*//*<ONE 4:9-4:12*/1/*>*/+/*<ONE*/1/*>*/+\n y/*>*/ /*<NONE 5:5-5:9*//*>*/;"
     );
 }
+
+#[test]
+fn offsets_are_those_of_the_file_on_disk_and_a_body_maps_both_ways() {
+    let source = b"\xef\xbb\xbf#define f(x)[x/**/\\\r\n]\r\nf(a) f(b)\r\n";
+    let options = with(&Options::default(), |options| {
+        (options.source_map, options.line_markers) = (true, false)
+    });
+    let (text, report) = run(&options, "a.c", source);
+    assert_eq!(text, b"\n\n[a] [b]\n");
+    let map = report.source_map.unwrap();
+    let spelled = |offset| &source[map.spelling(offset).unwrap().bytes];
+    assert_eq!(
+        Vec::from_iter((2..text.len()).flat_map(spelled).copied()),
+        b"[a] [b]\r\n"
+    );
+    let close = map.spelling(4).unwrap();
+    assert_eq!(
+        (close.to_string(), close.bytes.clone()),
+        ("a.c:2:1".into(), 24..25)
+    );
+    assert_eq!(map.output_of("a.c", close.start), [4..5, 8..9]);
+    assert_eq!(map.output_of_offset("./x/../a.c", 24), [4..5, 8..9]);
+    assert_eq!(map.output_of_offset("a.c", 1), []);
+    let call = map.expansions().last().unwrap().call().unwrap();
+    assert_eq!(&source[call.bytes], b"f(b)");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_found_however_its_path_is_spelled() {
+    let main = "#include \"inc/x.h\"\n#include \"link/x.h\"\n";
+    let sandbox =
+        pdp11_cpp_tests::Sandbox::with(&[("a.c", main), ("inc/x.h", "x\n"), ("x.h", "x\n")]);
+    sandbox.sh("ln -s inc link; ln inc/x.h hard.h").ok();
+    let options = with(&Options::default(), |options| {
+        (options.source_map, options.line_markers) = (true, false);
+        options.working_dir = Some(sandbox.root.clone().into());
+    });
+    let map = options
+        .preprocess_file("a.c", std::io::sink())
+        .unwrap()
+        .source_map
+        .unwrap();
+    for path in [
+        "./inc/x.h",
+        "inc/x.h",
+        "link/../inc//x.h",
+        "hard.h",
+        sandbox.root.join("link/x.h").as_str(),
+    ] {
+        assert_eq!(map.output_of_offset(path, 0), [1..2, 4..5], "{path}");
+    }
+    assert_eq!(map.output_of_offset("x.h", 0), []);
+}
+
+#[test]
+fn a_long_run_is_true_across_the_blocks_of_its_log_and_the_writes_of_its_output() {
+    let mut options = Options::default();
+    options
+        .virtual_headers
+        .insert("h.h".into(), "add(N,\nN)\n".repeat(100).into());
+    let lines =
+        "add(add(ONE,x),y) /* a\nb */ add(\n#undef N\n#define N ONE\n#include \"h.h\"\n,N)\n";
+    let source = [SOURCE, lines.repeat(60).as_bytes()].concat();
+    assert!(map_is_true(&options, "a.c", &source).calls > 30_000);
+    pdp11_cpp_tests::invariants::annotations_come_off(&options, "a.c", &source);
+}

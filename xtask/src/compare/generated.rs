@@ -15,10 +15,9 @@ const UNEXPLAINED: &str = "different, and no departure explains it";
 const MOST_SHOWN: usize = 10;
 
 /// Our errors where the peer goes on with damaged output, and the departure that each is.
-const ERRORS_THAT_DEPART: [(&str, &str); 4] = [
+const ERRORS_THAT_DEPART: [(&str, &str); 3] = [
     ("unterminated comment", "departure: an open comment"),
     ("unterminated macro call", "departure: an open call"),
-    ("missing endif", "departure: an open conditional"),
     ("macro recursion", "departure: endless recursion"),
 ];
 

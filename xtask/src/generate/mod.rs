@@ -49,7 +49,7 @@ const HEADERS: [&str; 3] = ["one.h", "sys/two.h", "sys/three.h"];
 const BLANKS: &[&str] = &[" ", " ", " ", "\t", "  ", "\x0c", "\x0b", "\r "];
 /// Where a piece of text goes, which decides what it may hold.
 #[derive(Clone, Copy)]
-struct Place {
+struct Setting {
     /// The first macro that it may name.
     rank: usize,
     depth: usize,
@@ -135,7 +135,7 @@ impl Writer {
                 9..12 if first_header < HEADERS.len() => self.include(first_header),
                 12 => self.rarity(),
                 13 if self.one_in(3) => {
-                    // Enough calls with no change of macros that the next are replayed.
+                    // Enough calls that the source map starts a new block.
                     self.put(&("unix ".repeat(260) + "\n"));
                     (0..4).for_each(|_| self.text_line());
                 }
@@ -188,12 +188,12 @@ impl Writer {
             None if self.one_in(8) => self.pick(&["+", "\\\n", "\"s\"", "<<", "/**/ ", "\n;"]),
             None => self.pick(BLANKS),
         }
-        let place = Place {
+        let setting = Setting {
             rank: rank + 1,
             depth: 1,
             is_one_line: true,
         };
-        self.pieces(place, 6);
+        self.pieces(setting, 6);
         self.put("\n");
     }
 

@@ -1,6 +1,6 @@
 //! Lines of text, bodies and actuals.
 
-use super::{BLANKS, MACROS, Place, Writer};
+use super::{BLANKS, MACROS, Setting, Writer};
 
 const WORDS: &[&str] = &[
     "a",
@@ -35,7 +35,7 @@ impl Writer {
         // Lest the line start with `#`.
         self.pick(&["x ", ";", "N ", "\\\n", "/**/"]);
         self.pieces(
-            Place {
+            Setting {
                 rank: 0,
                 depth: 0,
                 is_one_line: false,
@@ -48,10 +48,10 @@ impl Writer {
         self.put("\n");
     }
 
-    pub(super) fn pieces(&mut self, place: Place, most: usize) {
+    pub(super) fn pieces(&mut self, setting: Setting, most: usize) {
         for _ in 0..self.rng.usize(..=most) {
             match self.rng.u8(..24) {
-                0..6 => self.mention(place),
+                0..6 => self.mention(setting),
                 6..11 => self.pick(WORDS),
                 11..15 => self.pick(BLANKS),
                 15..18 => {
@@ -64,27 +64,27 @@ impl Writer {
                 18 => self.quote(),
                 19 | 20 => self.comment(),
                 21 => self.pick(&["\\\n", "\\\n\t"]),
-                22 if !place.is_one_line && place.depth > 0 => self.put("\n "),
+                22 if !setting.is_one_line && setting.depth > 0 => self.put("\n "),
                 _ => self.pick(&["(a,b)", "()", "(x(n))"]),
             }
         }
     }
 
-    fn mention(&mut self, place: Place) {
-        let Some(&(name, formals)) = self.rng.choice(&MACROS[place.rank..]) else {
+    fn mention(&mut self, setting: Setting) {
+        let Some(&(name, formals)) = self.rng.choice(&MACROS[setting.rank..]) else {
             return;
         };
         let Some(formals) = formals else {
             return self.put(name);
         };
-        if place.depth > 3 {
+        if setting.depth > 3 {
             return;
         }
         self.pick(&["", " ", " "]);
         self.put(name);
         match self.rng.u8(..12) {
             0 => self.gap(),
-            1 if !place.is_one_line => self.put("\n"),
+            1 if !setting.is_one_line => self.put("\n"),
             _ => {}
         }
         self.put("(");
@@ -96,9 +96,9 @@ impl Writer {
         for index in 0..count {
             self.put(if index > 0 { "," } else { "" });
             self.pieces(
-                Place {
-                    depth: place.depth + 1,
-                    ..place
+                Setting {
+                    depth: setting.depth + 1,
+                    ..setting
                 },
                 3,
             );
