@@ -8,6 +8,9 @@ use std::sync::LazyLock;
 use pdp11_build_helper::{Build, Error, Universe, cc};
 use pdp11_cpp_tests::{Sandbox, lacks};
 
+/// A first source that starts with this is built with `allow_truncation`.
+const RELIES_ON_TRUNCATION: &str = "/* truncated */";
+
 fn compilers() -> impl Iterator<Item = &'static str> {
     ["gcc", "clang"].into_iter().filter(|name| !lacks(name))
 }
@@ -18,6 +21,7 @@ fn host_build(sandbox: &Sandbox, universe: Universe, sources: &[&str]) -> Result
     let mut build = Build::new();
     build
         .universe(universe)
+        .allow_truncation(sources[0].starts_with(RELIES_ON_TRUNCATION))
         .out_dir(sandbox.root.join("out"))
         .cargo_metadata(false);
     for (name, source) in ["a.c", "b.c"].into_iter().zip(sources) {
@@ -283,6 +287,17 @@ fn what_the_sources_define_is_theirs() {
     ];
     for compiler in compilers() {
         assert_eq!(outcome(compiler, Universe::V7, &sources), "3");
+    }
+}
+
+#[test]
+fn code_that_relies_on_truncation_can_have_it() {
+    let first = format!(
+        "{RELIES_ON_TRUNCATION} int counter_a; answer() {{ increment(); return counter_a; }}"
+    );
+    let second = "int counter_b; increme() { counter_b = 3; }";
+    for compiler in compilers() {
+        assert_eq!(outcome(compiler, Universe::V7, &[&first, second]), "3");
     }
 }
 

@@ -12,6 +12,7 @@ mod initialisers;
 mod library;
 mod operators;
 mod print;
+mod truncation;
 mod unit;
 
 use std::path::{Path, PathBuf};
@@ -19,10 +20,9 @@ use std::path::{Path, PathBuf};
 use pdp11_cpp::Universe;
 use pdp11_cpp::internal::Destination;
 
-use crate::c::{self, Entity, Role};
 use crate::cargo::Cargo;
 use crate::error::exit;
-use crate::{Build, Error, Map};
+use crate::{Build, Error};
 use draft::Draft;
 use library::Library;
 use unit::{Source, Unit};
@@ -90,6 +90,7 @@ impl Build {
         let translation = translate(
             &sources,
             options.universe,
+            self.flags.allow_truncation,
             &mut Cargo::new(self.cargo_metadata),
         )?;
         for (path, text) in paths.iter().zip(translation.texts) {
@@ -126,6 +127,7 @@ struct Translation {
 fn translate(
     sources: &[Source],
     universe: Universe,
+    allows_truncation: bool,
     cargo: &mut Cargo,
 ) -> Result<Translation, Error> {
     // These systems' own compiler has long names, and no `=+`.
@@ -133,11 +135,12 @@ fn translate(
     let units = Vec::from_iter(sources.iter().map(Unit::new));
     let mut library = Library::new(&units, universe);
     let longest_calls = arguments::longest_calls(&units);
-    let mut errors = if is_late {
+    let mut errors = if is_late || allows_truncation {
         Vec::new()
     } else {
-        clashing_names(&units)
+        truncation::clashes(&units)
     };
+    let spellings = allows_truncation.then(|| truncation::spellings(&units));
     let mut texts = Vec::new();
     for unit in &units {
         let mut draft = Draft::new(unit);
@@ -145,6 +148,9 @@ fn translate(
         constants::translate(unit, &mut draft, &initialisers::strings_in_arrays(unit));
         library.bind(unit, &mut draft);
         declarations::translate(unit, &mut draft, is_late);
+        if let Some(spellings) = &spellings {
+            truncation::merge(unit, &mut draft, spellings);
+        }
         arguments::check(unit, &mut draft, &longest_calls);
         texts.push(print::text(unit, &draft));
         draft
@@ -158,45 +164,6 @@ fn translate(
     }
     let runtime = library.runtime();
     Ok(Translation { texts, runtime })
-}
-
-/// A message for each two names that the host keeps apart, and the PDP-11's toolchain doesn't.
-fn clashing_names(units: &[Unit]) -> Vec<String> {
-    let mut messages = Vec::new();
-    let mut refuse = |[(first_unit, first), (unit, second)]: [(&Unit, usize); 2]| {
-        let [one, other] = [
-            first_unit.words(first..first + 1),
-            unit.words(second..second + 1),
-        ];
-        let cause = format!(
-            "`{other}` and `{one}` are one name on the PDP-11, but two on the host; rename one"
-        );
-        messages.push(unit.message(second, "error", &cause));
-        messages.push(first_unit.message(first, "note", &format!("`{one}` is here")));
-    };
-    let mut externals = Map::default();
-    for unit in units {
-        let mut own = Map::default();
-        for clash in c::clashes(&unit.occurrences)
-            .iter()
-            .filter(|clash| clash.is_silent_fault())
-        {
-            refuse([clash.first, clash.second].map(|name| (unit, unit.token_at(name.offset))));
-        }
-        for (index, name) in unit.names() {
-            let linked = c::linked(name.name);
-            if name.entity == Entity::External
-                && name.role != Role::Declaration
-                && own.insert(linked, ()).is_none()
-            {
-                let (first_unit, first) = *externals.entry(linked).or_insert((unit, index));
-                if first_unit.word(first) != name.name {
-                    refuse([(first_unit, first), (unit, index)]);
-                }
-            }
-        }
-    }
-    messages
 }
 
 /// Writes a file beside an output, with another extension.
