@@ -56,6 +56,8 @@ pub struct Options {
     pub max_diagnostics: usize,
     /// Give the report a [`SourceMap`](crate::SourceMap) of the preprocessed text.
     pub source_map: bool,
+    /// Have dependencies name system headers too. On by default; `-MM` and `-MMD` turn it off.
+    pub depends_on_system_headers: bool,
     /// Fill in [`Report::missed`](crate::Report::missed). On by default.
     pub list_missed: bool,
     /// Fill in [`Report::includes`](crate::Report::includes).
@@ -134,6 +136,7 @@ impl Default for Options {
             forced_includes: Vec::new(),
             missing_headers_are_generated: false,
             warnings: true,
+            depends_on_system_headers: true,
             list_missed: true,
             list_includes: false,
             list_events: false,
@@ -151,6 +154,11 @@ impl Options {
             Some(dir) => dir.join(path).into(),
             None => path.into(),
         }
+    }
+
+    /// Whether dependencies are other than the files opened, and so come from the list of includes.
+    pub(crate) fn selects_dependencies(&self) -> bool {
+        !self.depends_on_system_headers || self.missing_headers_are_generated
     }
 
     /// How markers and `__FILE__` spell a path.

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::render::render;
 use crate::batch::repeats::Repeats;
-use crate::{Error, Report};
+use crate::bytes::printable_path;
+use crate::{Error, HeaderOrigin, Report};
 
 /// The exit status for a wrong command line, or an output that is refused.
 pub const USAGE_ERROR: u8 = 2;
@@ -38,13 +39,19 @@ fn takes_escapes() -> bool {
 pub struct Console {
     program: &'static str,
     repeats: Repeats,
+    /// Whether a report begins with its includes, as with `-H`.
+    pub shows_headers: bool,
 }
 
 impl Console {
     /// A console whose messages begin with this program's name.
     pub fn new(program: &'static str) -> Self {
         let repeats = Repeats::default();
-        Self { program, repeats }
+        Self {
+            program,
+            repeats,
+            shows_headers: false,
+        }
     }
 
     /// Prints an error that has no place in a source.
@@ -55,6 +62,15 @@ impl Console {
     /// Prints a report's diagnostics, without the warnings that an earlier report had too.
     pub fn report(&mut self, report: &Report) {
         let mut text = String::new();
+        for header in report.includes.iter().filter(|_| self.shows_headers) {
+            if header.origin != HeaderOrigin::Missing {
+                text += &format!(
+                    "{} {}\n",
+                    ".".repeat(header.depth),
+                    printable_path(&header.path)
+                );
+            }
+        }
         let diagnostics = self.repeats.unseen(&report.diagnostics);
         let is_rich = !diagnostics.is_empty() && is_terminal();
         for diagnostic in diagnostics {

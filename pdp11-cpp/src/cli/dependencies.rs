@@ -15,9 +15,18 @@ pub struct DependencyArgs {
     /// Write one `x.o: path` line for each file opened, instead of text
     #[arg(short = 'M', help_heading = "Dependencies")]
     list: bool,
+    /// (-MM) As -M, without system headers
+    #[arg(long, help_heading = "Dependencies")]
+    list_own: bool,
+    /// (-MG) With -M, list a missing header as one that will be generated
+    #[arg(long, help_heading = "Dependencies")]
+    generated_headers: bool,
     /// (-MD) Also write a depfile, named like the output with the extension .d
     #[arg(long, help_heading = "Dependencies")]
-    pub write_depfile: bool,
+    write_depfile: bool,
+    /// (-MMD) As -MD, without system headers
+    #[arg(long, help_heading = "Dependencies")]
+    write_own_depfile: bool,
     /// (-MF) Also write this depfile
     #[arg(long, value_name = "FILE", help_heading = "Dependencies")]
     pub depfile: Option<PathBuf>,
@@ -35,11 +44,19 @@ pub struct DependencyArgs {
 impl DependencyArgs {
     /// Whether rules are wanted instead of text.
     pub fn wants_list(&self) -> bool {
-        self.list
+        self.list || self.list_own
+    }
+
+    /// Whether a depfile with the usual name is wanted.
+    pub fn wants_depfile(&self) -> bool {
+        self.write_depfile || self.write_own_depfile
     }
 
     /// Sets the options that these flags have a say in.
-    pub fn apply(&self, _options: &mut Options) {}
+    pub fn apply(&self, options: &mut Options) {
+        options.depends_on_system_headers = !(self.list_own || self.write_own_depfile);
+        options.missing_headers_are_generated = self.generated_headers && self.wants_list();
+    }
 
     /// Writes the rules of all the sources, in order, to the file that the flags name, or else to
     /// `output`, or else to standard output. A file is replaced only if every source succeeds.
@@ -53,7 +70,7 @@ impl DependencyArgs {
         let sources = Vec::from_iter(sources.iter().map(AsRef::as_ref));
         let path = match &self.depfile {
             Some(path) => Some(path.clone()).filter(|path| path != Path::new("-")),
-            None if self.write_depfile => default_name(sources.first().copied(), output),
+            None if self.wants_depfile() => default_name(sources.first().copied(), output),
             None => output.map(Path::to_owned),
         };
         let style = Depfile {
@@ -70,7 +87,10 @@ impl DependencyArgs {
         source: Option<&Path>,
         output: Option<&Path>,
     ) -> Result<Option<Depfile>, Usage> {
-        if !self.write_depfile && self.depfile.is_none() {
+        if self.generated_headers && !self.wants_list() {
+            return Err("-MG needs -M or -MM".into());
+        }
+        if !self.wants_depfile() && self.depfile.is_none() {
             if self.phony_headers || !self.targets().is_empty() {
                 return Err("-MT, -MQ and -MP are for a depfile; add -MD, or -M".into());
             }

@@ -20,6 +20,9 @@ pub struct PreprocessorArgs {
     /// Remove a macro, after every -D
     #[arg(short = 'U', long, value_name = "NAME")]
     pub undefine: Vec<OsString>,
+    /// (-undef) Don't define unix, pdp11 or the dialect's other macros
+    #[arg(long)]
+    pub no_predefined: bool,
     /// Write no line markers
     #[arg(short = 'P')]
     pub no_line_markers: bool,
@@ -41,7 +44,13 @@ pub struct PreprocessorArgs {
     /// -Wall warns of what ANSI C would read another way; -Werror makes warnings errors
     #[arg(short = 'W', value_name = "WHICH")]
     pub warnings: Vec<Warnings>,
+    /// Give no warnings
+    #[arg(short = 'w')]
+    pub no_warnings: bool,
 
+    /// (-include) Include this file before the source
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Headers")]
+    pub include: Vec<PathBuf>,
     /// Search this directory for headers
     #[arg(short = 'I', long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Headers")]
     pub include_dir: Vec<OsString>,
@@ -99,6 +108,10 @@ impl PreprocessorArgs {
         options.undefines = bytes(&self.undefine);
         options.include_dirs = self.include_dir.iter().map(PathBuf::from).collect();
         options.system_include_dirs = self.system_include_dir.clone();
+        options.forced_includes = self.include.clone();
+        options.predefined_macros = !self.no_predefined;
+        options.warnings = !self.no_warnings;
+        options.list_missed = false;
         options.prefix_map = self.prefix_map.clone();
         options.keep_comments = self.keep_comments;
         options.line_markers = !self.no_line_markers;

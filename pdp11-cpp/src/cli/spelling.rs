@@ -11,12 +11,16 @@ use clap_lex::OsStrExt;
 /// Each spelling without its dash, and the long option that it stands for.
 pub(super) const FLAGS: &[(&str, &str)] = &[
     ("MD", "write-depfile"),
-    ("MMD", "write-depfile"),
+    ("MG", "generated-headers"),
+    ("MM", "list-own"),
+    ("MMD", "write-own-depfile"),
     ("MP", "phony-headers"),
+    ("dD", "keep-macros"),
     ("dM", "dump-macros"),
     ("nostdinc", "nostdinc"),
     ("traditional", "traditional"),
     ("traditional-cpp", "traditional"),
+    ("undef", "no-predefined"),
 ];
 
 /// The same for options whose value is attached, or is the next word.
@@ -24,6 +28,7 @@ pub(super) const WITH_VALUE: &[(&str, &str)] = &[
     ("MF", "depfile"),
     ("MT", "target"),
     ("MQ", "quoted-target"),
+    ("include", "include"),
     ("isystem", "system-include-dir"),
 ];
 

@@ -304,7 +304,7 @@ impl<'o> Headers<'o> {
                 Some(_) => HeaderOrigin::Memory,
                 None => HeaderOrigin::Missing,
             };
-            if self.options.list_includes {
+            if self.options.list_includes || self.options.selects_dependencies() {
                 let path = header.map_or_else(
                     || bytes::to_path(&search.name).into(),
                     |header| header.path.clone(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::{Error, Options, Report, bytes};
+use crate::{Error, HeaderOrigin, Options, Report, bytes};
 use spelling::{
     Side, is_for_make_alone, is_ninjas_or_cmakes, target_word, unambiguous, unfit, word,
 };
@@ -80,8 +80,32 @@ pub(crate) fn object_name(source: &Path) -> PathBuf {
 }
 
 /// The files that a run's output depends on, once for each time that they were opened.
-fn listed<'r>(_options: &Options, report: &'r Report) -> Vec<&'r Path> {
-    report.opened.iter().map(|path| &**path).collect()
+fn listed<'r>(options: &Options, report: &'r Report) -> Vec<&'r Path> {
+    let mut files = Vec::from_iter(report.opened.iter().map(|path| &**path));
+    if !options.selects_dependencies() {
+        return files;
+    }
+    // Only the main file stays, if there is one.
+    let on_disk = report
+        .includes
+        .iter()
+        .filter(|header| header.origin == HeaderOrigin::Disk);
+    files.truncate(files.len() - on_disk.count());
+    let mut system_depth = None;
+    for header in &report.includes {
+        // What a system header includes counts as the system's too.
+        system_depth = system_depth.filter(|&depth| depth < header.depth);
+        system_depth = system_depth.or(header.is_system.then_some(header.depth));
+        let is_file = match header.origin {
+            HeaderOrigin::Disk => true,
+            HeaderOrigin::Memory => false,
+            HeaderOrigin::Missing => options.missing_headers_are_generated,
+        };
+        if is_file && (options.depends_on_system_headers || system_depth.is_none()) {
+            files.push(&header.path);
+        }
+    }
+    files
 }
 
 fn distinct(options: &Options, mut files: Vec<&Path>) -> Vec<PathBuf> {

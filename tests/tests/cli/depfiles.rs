@@ -212,3 +212,40 @@ fn a_project_in_a_folder_with_an_equals_sign_rebuilds_only_when_it_should() {
         assert_rebuilds_only_for(&sandbox, "os=v7/k.h", &build);
     }
 }
+
+#[test]
+fn mm_leaves_out_system_headers_and_what_they_include() {
+    let sandbox = Sandbox::with(&[
+        (
+            "a.c",
+            "#include <s.h>\n#include <own.h>\n#include \"r.h\"\n",
+        ),
+        ("sys/s.h", "#include <inner.h>\n"),
+        ("root/usr/include/r.h", ""),
+        ("inc/inner.h", ""),
+        ("inc/own.h", ""),
+    ]);
+    let run = |flags: &str| {
+        sandbox
+            .sh(&format!(
+                "pdp11-cpp a.c -Iinc -isystem sys --sysroot root {flags}"
+            ))
+            .ok()
+    };
+    assert_eq!(run("-MM"), "a.o: a.c\na.o: inc/own.h\n");
+    assert_eq!(run("-MMD -o a.i; cat a.d"), "a.i: a.c \\\n inc/own.h\n");
+    assert_eq!(run("-M").lines().count(), 5);
+}
+
+#[test]
+fn mg_lists_missing_headers_as_they_are_named() {
+    let sandbox = Sandbox::with(&[("s/a.c", "#include \"y.tab.h\"\n#include <sys/made.h>\n")]);
+    let ran = sandbox.sh("pdp11-cpp -M -MG s/a.c").ends(0, "");
+    assert_eq!(
+        ran.stdout + &ran.stderr,
+        "a.o: s/a.c\na.o: y.tab.h\na.o: sys/made.h\n"
+    );
+    sandbox
+        .sh("pdp11-cpp -MD -MG s/a.c")
+        .ends(2, "-MG needs -M");
+}

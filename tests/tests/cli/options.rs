@@ -160,3 +160,66 @@ fn completions_offer_the_names_and_the_flags_with_one_dash() {
         );
     }
 }
+
+#[test]
+fn forced_includes_come_in_order_after_the_macros_of_the_command_line() {
+    let sandbox = Sandbox::with(&[
+        ("one.h", "#ifdef D\n#define N 1\n#endif\n"),
+        ("inc/two.h", "#if N\n#define M 2\n#endif\n"),
+        ("src/one.h", "wrong\n"),
+        ("src/a.c", "N M\n"),
+    ]);
+    let flags = "-include one.h -includetwo.h -Iinc -DD src/a.c";
+    let text = sandbox.sh(&format!("pdp11-cpp -P {flags}")).ok();
+    assert_eq!(Vec::from_iter(text.split_whitespace()), ["1", "2"]);
+    let rules = sandbox.sh(&format!("pdp11-cpp -o a.i -MF - {flags}")).ok();
+    assert_eq!(rules, "a.i: src/a.c \\\n one.h \\\n inc/two.h\n");
+    sandbox
+        .sh(&format!("pdp11-cpp {flags} -o one.h"))
+        .ends(2, "also an input");
+    sandbox
+        .sh("pdp11-cpp -include absent.h src/a.c")
+        .ends(1, "absent.h");
+}
+
+#[test]
+fn undef_leaves_only_what_the_command_line_defines() {
+    let script =
+        "echo unix pdp11 BSD2_11 __LINE__ | pdp11-cpp -P -Dpdp11=2 -undef --dialect bsd211";
+    assert_eq!(Sandbox::with(&[]).sh(script).ok(), "unix 2 BSD2_11 1\n");
+}
+
+#[test]
+fn w_silences_warnings_and_no_error() {
+    let sandbox = Sandbox::with(&[
+        ("a.c", "#define A 1\n#define A 2\n #x\n"),
+        ("b.c", "#endif\n"),
+    ]);
+    assert_eq!(
+        sandbox
+            .sh("pdp11-cpp -w -Wall -Werror a.c")
+            .ends(0, "")
+            .stderr,
+        ""
+    );
+    sandbox.sh("pdp11-cpp -w b.c").ends(1, "If-less endif");
+}
+
+#[test]
+fn includes_and_definitions_can_be_shown() {
+    let sandbox = Sandbox::with(&[
+        ("a.c", "#include \"b.h\"\n#include \"c.h\"\nN\n#undef N\n"),
+        ("b.h", "#include \"c.h\"\n#define N 1\n"),
+        ("c.h", ""),
+    ]);
+    assert_eq!(
+        sandbox.sh("pdp11-cpp -H a.c").stderr,
+        ". ./b.h\n.. ./c.h\n. ./c.h\n"
+    );
+    let text = sandbox.sh("pdp11-cpp -P -dD a.c").ok();
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    assert!(
+        Vec::from_iter(lines).ends_with(&["#define N 1", "1", "#undef N"]),
+        "{text}"
+    );
+}

@@ -53,11 +53,17 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N", help_heading = "Output")]
     pub jobs: Option<NonZeroUsize>,
     /// Wrap each expansion in comments that give the macro and its call's span
-    #[arg(short = 'K', conflicts_with_all = ["dump_macros", "list"], help_heading = "Output")]
+    #[arg(short = 'K', conflicts_with_all = ["dump_macros", "keep_macros", "list", "list_own"], help_heading = "Output")]
     pub annotate: bool,
     /// (-dM) Write the macros that are defined at the end, instead of text
-    #[arg(long, conflicts_with = "list", help_heading = "Output")]
+    #[arg(long, conflicts_with_all = ["keep_macros", "list", "list_own"], help_heading = "Output")]
     pub dump_macros: bool,
+    /// (-dD) Leave each #define and #undef in the text
+    #[arg(long, conflicts_with_all = ["list", "list_own"], help_heading = "Output")]
+    pub keep_macros: bool,
+    /// Print each header on standard error as it is included
+    #[arg(short = 'H', help_heading = "Output")]
+    pub show_headers: bool,
     /// Print the man page or a shell's completions
     #[arg(long, value_name = "WHAT", help_heading = "Output")]
     pub generate: Option<Generated>,

@@ -43,6 +43,7 @@ fn run(arguments: &Arguments, console: &mut Console) -> Result<u8, Usage> {
             },
         );
     }
+    console.shows_headers = arguments.show_headers;
     let results = match resolve::work(arguments)? {
         Work::List { sources, output } => {
             (arguments.dependencies).list(&options, &sources, output, arguments.jobs)

@@ -18,11 +18,14 @@ pub fn options(arguments: &Arguments) -> Result<Options, Usage> {
     let mut options = preprocessor.options(&settings);
     if arguments.annotate {
         options.format = Format::Annotated;
+    } else if arguments.keep_macros {
+        options.format = Format::TextAndMacros;
     } else if arguments.dump_macros {
         options.format = Format::Macros;
     } else if arguments.dependencies.wants_list() {
         options.format = Format::Dependencies;
     }
+    options.list_includes = arguments.show_headers;
     arguments.dependencies.apply(&mut options);
     Ok(options)
 }
@@ -72,7 +75,7 @@ fn mirrored_jobs(arguments: &Arguments, sources: &[&Path], dir: &Path) -> Result
     let mut jobs = Vec::from_iter(sources.iter().map(|source| Job::mirrored(source, dir)));
     let dependencies = &arguments.dependencies;
     if dependencies.wants_list() {
-        if dependencies.write_depfile || dependencies.phony_headers {
+        if dependencies.wants_depfile() || dependencies.phony_headers {
             return Err("with --out-dir, -M takes neither -MD nor -MP; leave out -M".into());
         }
         for output in jobs.iter_mut().flat_map(|job| &mut job.output) {
