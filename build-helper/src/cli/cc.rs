@@ -9,7 +9,7 @@ use pdp11_cpp::internal::{FileIdentity, depfile_text, printable_path};
 use super::driver::{self, BuildArgs, Driver};
 use super::outcome::{Outcome, Stop, print};
 use crate::pipeline::outputs::{Output, Publisher, check_distinct};
-use crate::pipeline::{self, Link, Log, Operand, Source, Stage};
+use crate::pipeline::{self, Link, Log, Module, Operand, Source, Stage, label};
 
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 1 if the build fails, and 2 for a usage error.")]
@@ -51,6 +51,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         driver: Driver::new(&arguments.build)?,
         log: Log::default(),
         outputs: Vec::new(),
+        objects: Vec::new(),
     };
     arguments.dependencies.apply(&mut job.driver.options);
     if arguments.dependencies.wants_list() {
@@ -61,6 +62,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         job.translate(&link, Stage::Assembly)?;
     } else if arguments.objects {
         job.translate(&link, Stage::Object)?;
+    } else if !job.driver.options.line_markers && arguments.output.is_none() {
+        job.preprocess_each(&link);
     } else {
         job.link(&link)?;
     }
@@ -95,6 +98,8 @@ struct Job<'a> {
     log: Log,
     /// Each output, after the source that it comes from.
     outputs: Vec<(PathBuf, Output)>,
+    /// The outputs that are objects.
+    objects: Vec<(PathBuf, Module)>,
 }
 
 impl Job<'_> {
@@ -133,6 +138,18 @@ impl Job<'_> {
         Ok(())
     }
 
+    /// A vintage `cc -P` leaves `x.i` for each `x.c`, and stops.
+    fn preprocess_each(&mut self, link: &Link) {
+        let sources = every_file(link);
+        let results = pipeline::texts(&self.driver.options, &sources, self.driver.jobs);
+        for (source, result) in sources.into_iter().zip(results) {
+            if let Some(text) = self.log.absorb(result) {
+                let output = Output::new(beside_us(&source, "i"), text);
+                self.outputs.push((source.path, output));
+            }
+        }
+    }
+
     fn translate(&mut self, link: &Link, stage: Stage) -> Result<(), Stop> {
         let (flag, suffix) = match stage {
             Stage::Assembly => ("-S", "s"),
@@ -169,8 +186,11 @@ impl Job<'_> {
         for ((source, path), (module, log)) in sources.iter().zip(outputs).zip(results) {
             if let Some(module) = module {
                 self.add_depfile(source, &path, &log)?;
-                self.outputs
-                    .push((module.path, Output::new(path, module.bytes)));
+                let output = Output::new(path.clone(), module.bytes.clone());
+                self.outputs.push((source.path.clone(), output));
+                if stage == Stage::Object {
+                    self.objects.push((path, module));
+                }
             }
             self.log.absorb(((), log));
         }
@@ -246,7 +266,11 @@ impl Job<'_> {
             .map(|(source, output)| (&**source, &*output.path));
         if self.log.check_file(check_distinct(pairs)).is_some() {
             let files = Vec::from_iter(files.iter().map(|(_, output)| output));
-            publisher.publish(&files, &mut self.log);
+            if publisher.publish(&files, &mut self.log).is_some() {
+                for (path, module) in &self.objects {
+                    label::attach(path, module);
+                }
+            }
         }
         let status = driver::conclude(&self.log, console);
         let statuses = printed

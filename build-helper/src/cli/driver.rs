@@ -112,10 +112,13 @@ fn operand(path: &Path) -> Operand {
     Operand::Source(source)
 }
 
-/// Respells `-O2` and `-Wl,`, which clap would read as several options.
+/// Respells `-O2` and `-Wl,`, which clap would read as several options, and the linker's `-x`.
 pub fn respell(words: &mut [OsString]) {
+    let mut is_output = false;
     for word in words.iter_mut().take_while(|word| *word != "--") {
         *word = match word.to_str() {
+            _ if std::mem::replace(&mut is_output, word == "-o") => continue,
+            Some("-x" | "-X") => format!("--link-flag={}", word.display()).into(),
             Some("-O0") => "--no-optimize".into(),
             Some("-O1" | "-O2" | "-O3" | "-Os") => "-O".into(),
             Some(text) if text.starts_with("-Wl,") => {

@@ -2,6 +2,7 @@
 
 mod cc;
 mod driver;
+mod generate;
 mod info;
 mod outcome;
 mod run;
@@ -13,13 +14,16 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use pdp11_cpp::internal::cli::{self, Console, Generated, USAGE_ERROR};
 
-use outcome::{Outcome, Stop, print};
-
-const PROGRAM: &str = "cargo-pdp11";
+use outcome::Stop;
 
 /// Builds and runs PDP-11 programs
 #[derive(Parser)]
-#[command(name = PROGRAM, bin_name = "cargo pdp11", version, propagate_version = true)]
+#[command(
+    name = "cargo-pdp11",
+    bin_name = "cargo pdp11",
+    version,
+    propagate_version = true
+)]
 #[command(args_override_self = true, arg_required_else_help = true)]
 #[command(args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -48,7 +52,7 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
         (Some(Command::Cc(arguments)), _) => cc::run(arguments, &mut console),
         (Some(Command::Run(arguments)), _) => run::run(arguments, &mut console),
         (Some(Command::Info(arguments)), _) => info::run(arguments, &console),
-        (None, Some(what)) => generate(what, &console),
+        (None, Some(what)) => generate::run(what, Arguments::command(), &console),
         (None, None) => Err(Stop::Usage("name a subcommand; --help lists them".into())),
     };
     let (message, status) = match outcome {
@@ -75,12 +79,4 @@ fn with_subcommand_first(mut words: Vec<OsString>) -> Vec<OsString> {
         driver::respell(&mut words);
     }
     words
-}
-
-fn generate(what: Generated, console: &Console) -> Outcome {
-    let text = cli::generate(what, Arguments::command().bin_name(PROGRAM), PROGRAM);
-    Ok(print(
-        &text.map_err(|error| Stop::Failure(error.to_string()))?,
-        console,
-    ))
 }

@@ -12,7 +12,7 @@ use pdp11_cpp::Options;
 use pdp11_cpp::internal::Destination;
 
 use super::log::Log;
-use super::module::{Presence, Spelling};
+use super::module::Spelling;
 use super::source::on_disk;
 
 pub(super) struct Cache<'c> {
@@ -65,13 +65,11 @@ impl<'c> Cache<'c> {
         if recipe != self.recipe.as_bytes() {
             return None;
         }
-        let lines = |field| Some(str::from_utf8(field).ok()?.split_terminator('\n'));
+        let warning_lines = str::from_utf8(warnings).ok()?.lines();
         let translation = Translation {
             bytes: bytes.to_vec(),
-            spellings: lines(spellings)?
-                .map(parse_spelling)
-                .collect::<Option<_>>()?,
-            warnings: lines(warnings)?.map(String::from).collect(),
+            spellings: Spelling::decode(str::from_utf8(spellings).ok()?)?,
+            warnings: warning_lines.map(String::from).collect(),
         };
         let same_settings = settings == self.settings.as_bytes() && warnings.is_empty();
         Some(Entry {
@@ -85,8 +83,6 @@ impl<'c> Cache<'c> {
 
     /// `log` is that of this source alone.
     pub fn store(&self, source: &Path, text: &[u8], translation: &Translation, log: &Log) {
-        let spellings = translation.spellings.iter();
-        let spellings = spellings.map(|one| format!("{}{}\n", one.presence as u8, one.name));
         let warnings = translation.warnings.iter().map(|line| format!("{line}\n"));
         let entry = encode(&[
             self.recipe.as_bytes(),
@@ -94,7 +90,7 @@ impl<'c> Cache<'c> {
             self.stamps(log).unwrap_or_default().as_bytes(),
             text,
             &translation.bytes,
-            String::from_iter(spellings).as_bytes(),
+            Spelling::encode(&translation.spellings).as_bytes(),
             String::from_iter(warnings).as_bytes(),
         ]);
         _ = Destination::stage(&self.entry_path(source), &entry, true)
@@ -169,19 +165,6 @@ fn change(file: &Metadata) -> (Duration, u64) {
 fn change(file: &Metadata) -> (Duration, u64) {
     let modified = file.modified().unwrap_or_else(|_| SystemTime::now());
     (modified.duration_since(UNIX_EPOCH).unwrap_or_default(), 0)
-}
-
-fn parse_spelling(line: &str) -> Option<Spelling> {
-    let (digit, name) = line.split_at_checked(1)?;
-    let all = [
-        Presence::OnlyDeclared,
-        Presence::UsedUndeclared,
-        Presence::Used,
-    ];
-    Some(Spelling {
-        name: name.to_owned(),
-        presence: *all.get(digit.parse::<usize>().ok()?)?,
-    })
 }
 
 /// Each field is its length in eight bytes, and then its bytes.

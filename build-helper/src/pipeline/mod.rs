@@ -14,6 +14,8 @@ mod cache;
 mod complaints;
 mod format;
 mod jobs;
+#[cfg(feature = "cli")]
+pub(crate) mod label;
 mod library;
 mod linker;
 mod locator;
@@ -191,7 +193,12 @@ impl Pipeline<'_> {
         let mut translated = self.translate(&link.sources(), Stage::Object).into_iter();
         let modules = Vec::from_iter(link.operands.iter().map(|operand| match operand {
             Operand::Source(_) => log.absorb(translated.next()?),
-            Operand::File(path) => self.system.file(path, log),
+            Operand::File(path) => {
+                let module = self.system.file(path, log);
+                #[cfg(feature = "cli")]
+                let module = module.map(label::restored);
+                module
+            }
             Operand::Library(name) => self.system.library(name, &link.library_dirs, log),
         }));
         modules.into_iter().collect()

@@ -42,6 +42,29 @@ pub(super) enum Presence {
 pub(super) const SYMBOL_LENGTH: usize = 8;
 
 impl Spelling {
+    /// The spellings as text, with a line for each.
+    pub fn encode<'s>(spellings: impl IntoIterator<Item = &'s Self>) -> String {
+        let spellings = spellings.into_iter();
+        let lines = spellings.map(|one| format!("{}{}\n", one.presence as u8, one.name));
+        lines.collect()
+    }
+
+    pub fn decode(text: &str) -> Option<Vec<Self>> {
+        let all = [
+            Presence::OnlyDeclared,
+            Presence::UsedUndeclared,
+            Presence::Used,
+        ];
+        let spellings = text.lines().map(|line| {
+            let (digit, name) = line.split_at_checked(1)?;
+            Some(Self {
+                name: name.to_owned(),
+                presence: *all.get(digit.parse::<usize>().ok()?)?,
+            })
+        });
+        spellings.collect()
+    }
+
     /// What is left of it in an object.
     pub fn symbol(&self) -> &[u8] {
         &self.name.as_bytes()[..self.name.len().min(SYMBOL_LENGTH)]
@@ -51,8 +74,8 @@ impl Spelling {
 impl Module {
     /// The name that a vintage `cc` would give its file, which `ld` copies into a program.
     pub(super) fn file_name(&self) -> String {
-        let name = match self.origin {
-            Origin::Source(_) => &self.path.with_extension("o"),
+        let name = match &self.origin {
+            Origin::Source(source) if source.path == self.path => &self.path.with_extension("o"),
             _ => &self.path,
         };
         let name = name.file_name().unwrap_or_default().to_string_lossy();

@@ -5,7 +5,7 @@ use std::cell::{LazyCell, OnceCell};
 use pdp11_cpp::Options;
 
 use super::source::find;
-use super::{CURE, LINKER_CUTS, c_name, confusion, with_other_place};
+use super::wording::{CURE, LINKER_CUTS, c_name, confusion, with_other_place};
 use crate::message::{Failure, Message, Place};
 use crate::pipeline::format::aout::{self, Section};
 use crate::pipeline::library::{name_in_c_library, needed_members};
@@ -170,7 +170,7 @@ impl<'m> Names<'m> {
         });
         found.unwrap_or_else(|| {
             let name = pdp11_cpp::internal::printable(symbol);
-            describe(&name).at(Place::file(&self.modules[module].path))
+            describe(&name).at(self.file(module))
         })
     }
 
@@ -178,7 +178,14 @@ impl<'m> Names<'m> {
         let found = self
             .locator(module)
             .and_then(|locator| Some(locator.place(find(locator, symbol)?.1)));
-        found.unwrap_or_else(|| Place::file(&self.modules[module].path))
+        found.unwrap_or_else(|| self.file(module))
+    }
+
+    fn file(&self, module: usize) -> Place {
+        Place::file(match &self.modules[module].origin {
+            Origin::Source(source) => &source.path,
+            _ => &self.modules[module].path,
+        })
     }
 
     fn locator(&self, module: usize) -> Option<&Locator<'m>> {

@@ -1,6 +1,6 @@
 //! The names in one source.
 
-use super::{LINKER_CUTS, confusion, with_other_place};
+use super::wording::{LINKER_CUTS, confusion, with_other_place};
 use crate::Map;
 use crate::c::{self, Clash, Entity, Role};
 use crate::message::Failure;
