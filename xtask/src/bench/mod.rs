@@ -1,7 +1,9 @@
 //! `cargo xtask bench`: interleaved runs, their medians, ratios and peak memory.
 
+mod compile;
 pub(crate) mod inputs;
 mod race;
+mod script;
 mod single;
 mod tree;
 
@@ -35,6 +37,9 @@ pub struct Arguments {
     /// Take real C from this tree, and don't generate it
     #[arg(long, value_name = "DIR")]
     tree: Option<Utf8PathBuf>,
+    /// For the `compile` part: the tree's programs, listed as for `cargo xtask rebuild`
+    #[arg(long, value_name = "FILE", requires = "tree")]
+    manifest: Option<Utf8PathBuf>,
     /// How many times to run each command
     #[arg(long, value_name = "N", default_value = "7")]
     rounds: std::num::NonZeroUsize,
@@ -59,6 +64,8 @@ enum Part {
     Large,
     Dense,
     Scaling,
+    /// Needs --tree, --manifest and a toolchain
+    Compile,
 }
 
 /// What a benchmark runs in a process of its own.
@@ -72,6 +79,9 @@ pub enum Child {
     },
     /// Do what a build script would, with the files named on standard input
     BuildScript {
+        /// Make objects, and not only text
+        #[arg(long)]
+        compile: bool,
         /// -I and -D options
         #[arg(last = true)]
         flags: Vec<String>,
@@ -83,7 +93,7 @@ impl Child {
     pub fn run(&self) -> Result<()> {
         match self {
             Self::Command { words } => race::measure(words),
-            Self::BuildScript { flags } => tree::build_script(flags),
+            Self::BuildScript { compile, flags } => script::run(*compile, flags),
         }
     }
 }
@@ -167,9 +177,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         bench.scratch
     );
     arguments.only.iter().try_for_each(|part| match part {
-        Part::Tree => bench.whole_tree(),
+        Part::Tree => tree::run(&bench),
         Part::Large => bench.large_file(),
         Part::Dense => bench.dense_file(),
         Part::Scaling => bench.scaling(),
+        Part::Compile => compile::run(&bench, arguments.manifest.as_deref()),
     })
 }

@@ -60,6 +60,14 @@ pub fn measure(words: &[String]) -> Result<()> {
     Ok(serde_json::to_writer(std::io::stdout(), &lap)?)
 }
 
+/// Makes a directory, or empties it.
+pub fn empty_directory(path: &Utf8Path) -> Result<()> {
+    if path.exists() {
+        std::fs::remove_dir_all(path)?;
+    }
+    Ok(std::fs::create_dir_all(path)?)
+}
+
 pub struct Track<'a> {
     pub directory: &'a Utf8Path,
     pub rounds: usize,
@@ -104,6 +112,12 @@ impl Track<'_> {
                 entrant.label
             );
         }
+        Ok(())
+    }
+
+    /// Runs an entrant for what it leaves behind.
+    pub fn run_once(&self, entrant: &Entrant) -> Result<()> {
+        ensure!(self.lap(entrant)?.succeeded, "{} failed", entrant.label);
         Ok(())
     }
 

@@ -2,197 +2,197 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, ErrorKind};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::Bench;
-use super::race::{Entrant, Track};
+use super::race::{Entrant, Track, empty_directory};
+use super::{Bench, script};
 use crate::compare::{self, Verdict};
-use crate::{process, project};
+use crate::project;
 
 /// A source, and its output.
 type Job = (Utf8PathBuf, Utf8PathBuf);
 
-/// `cargo xtask` is built unoptimised, as a build script is.
-pub fn build_script(flags: &[String]) -> Result<()> {
-    let mut build = pdp11_build_helper::Build::new();
-    for flag in flags {
-        match flag.split_at_checked(2) {
-            Some(("-I", directory)) => build.include(directory),
-            Some(("-D", definition)) => build.define(definition, None),
-            _ => bail!("the helper takes no {flag}"),
-        };
-    }
-    build
-        .files(io::read_to_string(io::stdin())?.split_terminator('\0'))
-        .try_preprocess()?;
-    Ok(())
+/// How `xargs` names a job to a program.
+#[derive(Clone, Copy)]
+enum Operands {
+    Source,
+    SourceAndOutput,
+    SourceAndOption,
 }
 
-impl Bench {
-    pub(super) fn whole_tree(&self) -> Result<()> {
-        let out = self.scratch.join("out");
-        let (jobs, expected): (Vec<Job>, Vec<_>) = self.agreed_files(&out)?.into_iter().unzip();
-        let sources = jobs.iter().map(|(source, _)| source.as_str());
-        let flags = || self.flags.iter().map(String::as_str);
-        let batch = |threads| {
-            let words = [self.ours.as_str(), "--out-dir", out.as_str(), threads].into_iter();
-            Entrant::new(
-                &format!("pdp11-cpp --out-dir {threads}"),
-                words.chain(flags()).chain(sources.clone()),
-            )
-        };
-        let words = batch("-j2").words;
-        process::capture(
-            process::command(&words[0], &self.tree).args(&words[1..]),
-            600,
-        )?;
-        for ((source, output), expected) in jobs.iter().zip(&expected) {
-            ensure!(
-                fs::read(output)? == *expected,
-                "{source} comes out differently with --out-dir"
-            );
-        }
-        let output_size = expected.into_iter().map(|text| text.len()).sum::<usize>() as f64 / 1e6;
+/// The files of the tree, and the commands that can be given them.
+struct Tree<'b> {
+    bench: &'b Bench,
+    jobs: Vec<Job>,
+    out: Utf8PathBuf,
+}
 
-        let list = |name: &str, words: fn(&Job) -> String| -> Result<Utf8PathBuf> {
-            fs::write(
-                self.scratch.join(name),
-                jobs.iter().map(words).collect::<String>(),
-            )?;
-            Ok(self.scratch.join(name))
-        };
-        let alone = list("alone", |(source, _)| format!("{source}\0"))?;
-        let pairs = list("pairs", |(source, output)| format!("{source}\0{output}\0"))?;
-        let options = list("options", |(source, output)| {
-            format!("{source}\0-o\0{output}\0")
-        })?;
-        let xargs =
-            |label: &str, [count, processes]: [&str; 2], program: &[String], list: &Utf8Path| {
-                let words = ["xargs", "-0", count, processes].into_iter();
-                Entrant::new(
-                    label,
-                    words
-                        .chain(program.iter().map(String::as_str))
-                        .chain(flags()),
-                )
-                .reading(list)
-            };
-        let peer = |label: &str, limits: [&str; 2], list: &Utf8Path| {
-            self.peer
-                .as_ref()
-                .map(|peer| xargs(label, limits, &[peer.to_string()], list))
-        };
-        let this = Utf8PathBuf::try_from(std::env::current_exe()?)?;
-        let helper = |jobs: u8| {
-            let variables = [
-                format!("OUT_DIR={out}"),
-                format!("NUM_JOBS={jobs}"),
-                format!("CARGO_MANIFEST_DIR={}", self.tree),
-            ];
-            let words = ["env"]
-                .into_iter()
-                .chain(variables.iter().map(String::as_str));
-            let words = words
-                .chain([this.as_str(), "measure", "build-script", "--"])
-                .chain(flags());
-            Entrant::new(&format!("helper, {jobs} at a time"), words).reading(&alone)
-        };
-
-        let directories: BTreeSet<_> = jobs
-            .iter()
-            .filter_map(|(_, output)| output.parent())
-            .collect();
-        let fresh = Track {
-            directory: &self.tree,
-            rounds: self.rounds,
-            prepare: &|| {
-                match fs::remove_dir_all(&out) {
-                    Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-                    _ => {}
-                }
-                Ok(directories.iter().try_for_each(fs::create_dir_all)?)
-            },
-        };
-        let peer_on_two = peer("peer, xargs -P2", ["-n2", "-P2"], &pairs);
-        let mut entrants = Vec::from_iter(
-            [Some(batch("-j2")), peer_on_two.clone(), Some(batch("-j1"))]
-                .into_iter()
-                .flatten(),
+pub(super) fn run(bench: &Bench) -> Result<()> {
+    let out = bench.scratch.join("out");
+    let (jobs, expected): (Vec<Job>, Vec<_>) = agreed_files(bench, &out)?.into_iter().unzip();
+    let tree = Tree { bench, jobs, out };
+    let fresh = Track {
+        directory: &bench.tree,
+        rounds: bench.rounds,
+        prepare: &|| tree.clear_outputs(),
+    };
+    fresh.run_once(&tree.batch("-j2"))?;
+    for ((source, output), expected) in tree.jobs.iter().zip(&expected) {
+        ensure!(
+            fs::read(output)? == *expected,
+            "{source} comes out differently with --out-dir"
         );
-        for (label, words) in &self.others {
-            entrants.push(xargs(
-                &format!("{label}, xargs -P2"),
-                ["-n3", "-P2"],
-                words,
-                &options,
-            ));
+    }
+    let size = expected.into_iter().map(|text| text.len()).sum();
+    tree.race_into_empty_directories(&fresh, size)?;
+    tree.race_over_old_outputs(&Track {
+        prepare: &|| Ok(()),
+        ..fresh
+    })
+}
+
+impl Tree<'_> {
+    fn race_into_empty_directories(&self, track: &Track, output_size: usize) -> Result<()> {
+        let on_two = self.peer("peer, xargs -P2", "-P2", Operands::SourceAndOutput)?;
+        let mut entrants = against(self.batch("-j2"), on_two.clone());
+        entrants.push(self.batch("-j1"));
+        for (name, words) in &self.bench.others {
+            let label = format!("{name}, xargs -P2");
+            entrants.push(self.xargs(&label, "-P2", words, Operands::SourceAndOption)?);
         }
-        fresh.race(
-            &format!("Whole tree: {} files, {output_size:.1} MB out", jobs.len()),
+        let (files, megabytes) = (self.jobs.len(), output_size as f64 / 1e6);
+        track.race(
+            &format!("Whole tree: {files} files, {megabytes:.1} MB out"),
             &entrants,
         )?;
 
-        let against =
-            |ours: Entrant, peer: Option<Entrant>| Vec::from_iter([ours].into_iter().chain(peer));
-        fresh.race(
+        let on_one = self.peer("peer, one at a time", "-P1", Operands::SourceAndOutput)?;
+        track.race(
             "The unoptimised helper, one job",
-            &against(
-                helper(1),
-                peer("peer, one at a time", ["-n2", "-P1"], &pairs),
-            ),
+            &against(self.helper(1)?, on_one),
         )?;
-        fresh.race(
+        track.race(
             "The unoptimised helper, two jobs",
-            &against(helper(2), peer_on_two.clone()),
-        )?;
-        let again = Track {
-            prepare: &|| Ok(()),
-            ..fresh
-        };
-        again.race(
-            "Whole tree, over its old outputs",
-            &against(batch("-j2"), peer_on_two),
-        )?;
-        let each = xargs(
-            "pdp11-cpp",
-            ["-n1", "-P1"],
-            &[self.ours.to_string()],
-            &alone,
-        );
-        again.race(
-            "One process for each file",
-            &against(each, peer("peer", ["-n1", "-P1"], &alone)),
+            &against(self.helper(2)?, on_two),
         )
     }
 
-    /// The files on which ours and the peer both succeed and agree, each with its output.
-    fn agreed_files(&self, out: &Utf8Path) -> Result<Vec<(Job, Vec<u8>)>> {
-        let (pair, files) = (self.pair(&self.flags)?, project::c_files(&self.tree)?);
-        let results = files.par_iter().map(|file| {
-            let source = Utf8PathBuf::try_from(compare::operand(file))?;
-            let comparison = pair.run(&self.tree, &[&source], 30)?;
-            let output = out.join(&source).with_extension("i");
-            Ok((
-                comparison.verdict(),
-                ((source, output), comparison.ours.stdout),
-            ))
-        });
-        let mut results: Vec<_> = results.collect::<Result<_>>()?;
-        let different = results
-            .iter()
-            .filter(|(verdict, _)| *verdict == Verdict::Different)
-            .count();
-        results.retain(|(verdict, _)| *verdict == Verdict::Identical);
-        println!(
-            "Of {} files, {} fail in one or both and {different} differ (see `cargo xtask compare`); those are left out.",
-            files.len(),
-            files.len() - results.len() - different
-        );
-        ensure!(results.len() > different, "the outputs are not the same");
-        Ok(results.into_iter().map(|(_, job)| job).collect())
+    fn race_over_old_outputs(&self, track: &Track) -> Result<()> {
+        let on_two = self.peer("peer, xargs -P2", "-P2", Operands::SourceAndOutput)?;
+        track.race(
+            "Whole tree, over its old outputs",
+            &against(self.batch("-j2"), on_two),
+        )?;
+        let ours = self.xargs(
+            "pdp11-cpp",
+            "-P1",
+            &[self.bench.ours.to_string()],
+            Operands::Source,
+        )?;
+        let peer = self.peer("peer", "-P1", Operands::Source)?;
+        track.race("One process for each file", &against(ours, peer))
     }
+
+    fn batch(&self, threads: &str) -> Entrant {
+        let words = [
+            self.bench.ours.as_str(),
+            "--out-dir",
+            self.out.as_str(),
+            threads,
+        ];
+        let flags = self.bench.flags.iter().map(String::as_str);
+        let sources = self.jobs.iter().map(|(source, _)| source.as_str());
+        let label = format!("pdp11-cpp --out-dir {threads}");
+        Entrant::new(&label, words.into_iter().chain(flags).chain(sources))
+    }
+
+    fn helper(&self, jobs: u8) -> Result<Entrant> {
+        let mut words = script::words(&self.bench.tree, &self.out, jobs)?;
+        words.push("--".into());
+        words.extend_from_slice(&self.bench.flags);
+        let entrant = Entrant::new(&format!("helper, {jobs} at a time"), words);
+        Ok(entrant.reading(&self.list(Operands::Source)?))
+    }
+
+    fn peer(&self, label: &str, processes: &str, operands: Operands) -> Result<Option<Entrant>> {
+        let entrant =
+            |peer: &Utf8PathBuf| self.xargs(label, processes, &[peer.to_string()], operands);
+        self.bench.peer.as_ref().map(entrant).transpose()
+    }
+
+    fn xargs(
+        &self,
+        label: &str,
+        processes: &str,
+        program: &[String],
+        operands: Operands,
+    ) -> Result<Entrant> {
+        let count = format!("-n{}", operands.of(&self.jobs[0]).len());
+        let rest = program.iter().chain(&self.bench.flags).map(String::as_str);
+        let words = ["xargs", "-0", &count, processes].into_iter().chain(rest);
+        Ok(Entrant::new(label, words).reading(&self.list(operands)?))
+    }
+
+    /// Writes every job's operands to a file, for `xargs -0`.
+    fn list(&self, operands: Operands) -> Result<Utf8PathBuf> {
+        let path = self.bench.scratch.join(format!("list-{}", operands as u8));
+        let words = self.jobs.iter().flat_map(|job| operands.of(job));
+        fs::write(
+            &path,
+            String::from_iter(words.flat_map(|word| [word, "\0"])),
+        )?;
+        Ok(path)
+    }
+
+    /// Leaves the directories, which the peers don't make.
+    fn clear_outputs(&self) -> Result<()> {
+        empty_directory(&self.out)?;
+        let directories =
+            BTreeSet::from_iter(self.jobs.iter().filter_map(|(_, output)| output.parent()));
+        Ok(directories.iter().try_for_each(fs::create_dir_all)?)
+    }
+}
+
+impl Operands {
+    fn of(self, (source, output): &Job) -> Vec<&str> {
+        match self {
+            Self::Source => vec![source.as_str()],
+            Self::SourceAndOutput => vec![source.as_str(), output.as_str()],
+            Self::SourceAndOption => vec![source.as_str(), "-o", output.as_str()],
+        }
+    }
+}
+
+fn against(ours: Entrant, peer: Option<Entrant>) -> Vec<Entrant> {
+    [ours].into_iter().chain(peer).collect()
+}
+
+/// The files on which ours and the peer both succeed and agree, each with its output.
+fn agreed_files(bench: &Bench, out: &Utf8Path) -> Result<Vec<(Job, Vec<u8>)>> {
+    let (pair, files) = (bench.pair(&bench.flags)?, project::c_files(&bench.tree)?);
+    let results = files.par_iter().map(|file| {
+        let source = Utf8PathBuf::try_from(compare::operand(file))?;
+        let comparison = pair.run(&bench.tree, &[&source], 30)?;
+        let output = out.join(&source).with_extension("i");
+        Ok((
+            comparison.verdict(),
+            ((source, output), comparison.ours.stdout),
+        ))
+    });
+    let mut results: Vec<_> = results.collect::<Result<_>>()?;
+    let different = results
+        .iter()
+        .filter(|(verdict, _)| *verdict == Verdict::Different)
+        .count();
+    results.retain(|(verdict, _)| *verdict == Verdict::Identical);
+    println!(
+        "Of {} files, {} fail in one or both and {different} differ (see `cargo xtask compare`); those are left out.",
+        files.len(),
+        files.len() - results.len() - different
+    );
+    ensure!(results.len() > different, "the outputs are not the same");
+    Ok(results.into_iter().map(|(_, job)| job).collect())
 }
