@@ -178,3 +178,119 @@ fn guest_code_is_called_from_a_rust_test() {
         "{report}"
     );
 }
+
+#[test]
+fn a_link_that_is_pointed_elsewhere_rebuilds() {
+    let sandbox = rk_with_script("links", r#"Build::new().file("guest/rk.c").preprocess();"#);
+    sandbox.write(
+        "rk/guest/rk.c",
+        "#include \"machine/k.h\"\n#include \"../conf/c.h\"\n",
+    );
+    for name in ["a", "b", "c"] {
+        sandbox.write(&format!("rk/{name}/k.h"), format!("in_{name}\n"));
+    }
+    let links =
+        "ln -s ../current guest/machine; ln -s a current; mkdir conf; ln -s ../a/k.h conf/c.h";
+    sandbox.sh(&format!("cd rk; {links}")).ok();
+    assert_rebuilds_once(|| run_rk(&sandbox, ""), "in_a");
+    for (link, expected) in [
+        ("b current", "in_b"),
+        ("../c/k.h conf/c.h", "in_c"),
+        ("../a guest/machine", "in_a"),
+    ] {
+        sandbox.sh(&format!("cd rk; ln -sfn {link}")).ok();
+        assert_rebuilds_once(|| run_rk(&sandbox, ""), expected);
+    }
+}
+
+#[test]
+fn a_link_beside_the_outputs_is_never_stale() {
+    let script = r#"Build::new().file("rk.c").preprocess();
+        Build::new().out_dir("made").file("rk.c").preprocess();"#;
+    let sandbox = rk_with_script("link-at-root", script);
+    sandbox.write("rk/src/main.rs", "fn main() {}");
+    sandbox
+        .sh("cd rk; echo one >1.c; echo two >2.c; ln -s 1.c rk.c")
+        .ok();
+    run_rk(&sandbox, "").ends(0, "Cargo can't watch `rk.c`");
+    run_rk(&sandbox, "ln -sfn 2.c rk.c;").ok();
+    assert!(sandbox.read("rk/made/rk.i").contains("two"));
+}
+
+#[test]
+fn builds_in_one_script_never_replace_each_others_outputs() {
+    let script = r#"
+        let with = |n| Build::new().include("guest/include").define("NRK", n).file("guest/rk.c").clone();
+        with("2").preprocess();
+        with("2").preprocess();
+        let again = std::env::var("OUT_DIR").unwrap() + "/guest/..";
+        for other in [with("3"), with("4").out_dir(again).clone()] {
+            assert!(matches!(other.try_preprocess(), Err(Error::WrittenTwice(_))));
+        }
+        let program = with("5").link("one");
+        assert_ne!(std::fs::read(with("6").link("two")).unwrap(), std::fs::read(program).unwrap());
+        assert!(matches!(with("7").try_link("one"), Err(Error::WrittenTwice(_))));"#;
+    let sandbox = rk_with_script("two-builds", script);
+    sandbox.add_stand_ins("tools");
+    assert!(
+        run_rk(&sandbox, "PDP11_TOOLCHAIN=../tools")
+            .ok()
+            .contains("rkbuf[2][512]")
+    );
+}
+
+#[test]
+fn another_packages_outputs_have_no_place_in_any_of_cargos_layouts() {
+    let script =
+        r#"Build::new().include(std::env::var("OTHER").unwrap()).file("a.c").preprocess();"#;
+    let sandbox = rk_with_script("layouts", script);
+    sandbox.write("rk/a.c", "#include <made.h>\n");
+    sandbox.write("rk/src/main.rs", "fn main() {}");
+    let log = run_rk(&sandbox, "OTHER=$CHECKOUT")
+        .ends(101, "build-script-build")
+        .stderr;
+    let mut running = log.lines().filter(|line| line.contains("Running"));
+    let script = running.next_back().unwrap().split('`').nth(1).unwrap();
+    for (ours, other) in [("rk-1a/out", "other-2b/out"), ("rk/1a/out", "other/2b/out")] {
+        let [ours, other] =
+            [ours, other].map(|path| format!("{}/rk/target/debug/build/{path}", sandbox.root));
+        sandbox.write(&format!("{other}/made.h"), "");
+        sandbox
+            .sh(&format!(
+                "cd rk; CARGO_MANIFEST_DIR=$PWD OUT_DIR={ours} OTHER={other} '{script}'"
+            ))
+            .ok();
+        assert!(
+            sandbox
+                .read(&format!("{ours}/a.i"))
+                .contains("\"<out>/made.h\"")
+        );
+    }
+}
+
+#[test]
+fn a_change_of_a_pass_or_a_library_runs_the_script_again() {
+    let sandbox = Sandbox::with(&[]);
+    copy_sample(&sandbox, "programs", "crate", "programs");
+    sandbox.add_stand_ins("tools");
+    let build = || {
+        let toolchain = "PDP11_TOOLCHAIN=../tools";
+        sandbox.sh(&format!(
+            "cd crate; {toolchain} {SHARED_TARGET} cargo build --offline --verbose"
+        ))
+    };
+    assert_rebuilds_once(build, "");
+    for (change, compiled) in [
+        ("touch tools/lib/libc.a", 0),
+        ("touch tools/bin/pdp11-c1", 2),
+        ("echo 'int x;' >>crate/guest/main.c", 1),
+    ] {
+        sandbox.sh(&format!("rm tools/calls; {change}")).ok();
+        assert_rebuilds_once(build, "");
+        assert_eq!(
+            sandbox.read("tools/calls").matches("c0 ").count(),
+            compiled,
+            "{change}"
+        );
+    }
+}

@@ -78,3 +78,44 @@ fn the_helper_works_as_a_git_dependency_without_clap() {
         "{tree}"
     );
 }
+
+#[track_caller]
+fn assert_has_driver(sandbox: &Sandbox) {
+    sandbox.add_stand_ins("tools");
+    sandbox
+        .sh("PDP11_TOOLCHAIN=tools prefix/bin/cargo-pdp11 pdp11 cc hello.c && test -x a.out")
+        .ok();
+}
+
+#[test]
+fn the_driver_installs_from_git() {
+    if lacks("git") {
+        return;
+    }
+    let sandbox = with_repository();
+    let install = "cargo install --debug --locked --root prefix --features cli \
+                   --git file://$PWD/repository pdp11-build-helper";
+    sandbox.sh(&format!("{SHARED_TARGET} {install}")).ok();
+    assert_has_driver(&sandbox);
+}
+
+#[test]
+fn the_driver_installs_from_the_packages() {
+    if lacks("git") {
+        return;
+    }
+    let sandbox = with_repository();
+    let package = "cargo package --no-verify --exclude-lockfile -p pdp11-cpp -p pdp11-build-helper";
+    let unpack = "for crate in target/package/*.crate; do tar xf $crate -C ..; done";
+    sandbox
+        .sh(&format!("cd repository && {package} && {unpack}"))
+        .ok();
+    // A registry would supply the library, and here its unpacked package does.
+    let install = r#"cargo install --debug --offline --root prefix --features cli --path pdp11-build-helper-*/ \
+        --config "patch.crates-io.pdp11-cpp.path='$(echo $PWD/pdp11-cpp-*)'""#;
+    sandbox.sh(&format!("{SHARED_TARGET} {install}")).ok();
+    assert_has_driver(&sandbox);
+    sandbox
+        .sh("test -f pdp11-build-helper-*/cmake/pdp11.cmake")
+        .ok();
+}

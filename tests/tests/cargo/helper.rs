@@ -46,6 +46,41 @@ fn an_output_is_written_only_on_success_and_only_if_it_changes() {
 }
 
 #[test]
+fn assembler_has_no_markers_and_each_text_starts_a_line() {
+    let sandbox = Sandbox::with(&[
+        ("a.s", "#include \"h.h\"\n#line 9\nN"),
+        ("h.h", "#define N 2\nnop"),
+        ("b.S", "x"),
+        ("c.c", "y"),
+    ]);
+    let mut build = build(&sandbox, &["a.s", "b.S", "c.c"]);
+    let text = String::from_utf8(build.line_markers(true).expand()).unwrap();
+    assert_eq!(
+        Vec::from_iter(text.split_whitespace().take(5)),
+        ["nop", "2", "x", "#", "1"]
+    );
+    let outputs = build
+        .preprocess()
+        .into_iter()
+        .map(|path| std::fs::read(path).unwrap());
+    assert_eq!(
+        Vec::from_iter(outputs.map(|text| text.contains(&b'#'))),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn outside_sources_that_end_alike_get_their_own_outputs() {
+    let sources = ["rk/src/init.c", "rl/src/init.c", "rp/src/init.s"];
+    let sandbox = Sandbox::with(&sources.map(|path| (path, &path[..2])));
+    build(&sandbox, &sources[..2]).preprocess();
+    build(&sandbox, &sources[1..]).preprocess();
+    let texts =
+        ["src", "src~2", "src~3"].map(|folder| sandbox.read(&format!("out/__/{folder}/init.i")));
+    assert_eq!(texts, ["rk", "rl", "rp"]);
+}
+
+#[test]
 fn settings_reach_the_preprocessor() {
     let sandbox = Sandbox::with(&[
         ("a.s", "/* kept */ A B(2) unix C\n"),

@@ -8,11 +8,12 @@ use xtask::project::root;
 
 /// Stand-ins for what the reader supplies. `cargo` runs in the checkout, as it does for the reader.
 const PRELUDE: &str = r#"set -e; exec 2>&1
-    export PREFIX="$PWD/prefix" TREE="$PWD/tree" PEER=pdp11-cpp
+    export PREFIX="$PWD/prefix" TREE="$PWD/tree" PEER=pdp11-cpp PDP11_TOOLCHAIN="$PWD/stand-ins"
     cargo() (
         case "$*" in
         # These run this test, take minutes, or need a nightly compiler: only their options are checked.
         test*|"xtask ci"|"xtask bench"*) set -- $(echo "$*" | sed 's/ -- .*//') --help ;;
+        pdp11*) cargo-pdp11 "$@"; exit ;;
         +nightly*) cd "$CHECKOUT"; test -f "tests/fuzz/fuzz_targets/$6.rs"; exit ;;
         "xtask install"*|"xtask compare"*) shift; task=$1; shift; set -- xtask "$task" --binary pdp11-cpp "$@" ;;
         install*) set -- "$@" --debug --root "$PREFIX" --target-dir "$SCRATCH_TARGET" ;;
@@ -30,6 +31,10 @@ fn check(page: &str) {
         ("tree/a.c", "#include <stdio.h>\nEOF\n"),
     ]);
     sandbox.copy_in("fixtures/sample", ".");
+    sandbox.add_stand_ins("stand-ins");
+    if page == "docs/programs.md" {
+        sandbox.add_recipe_inputs();
+    }
     let variables = format!(
         "XTASK='{}' SCRATCH_TARGET='{}/manual'",
         xtask_binary(),
