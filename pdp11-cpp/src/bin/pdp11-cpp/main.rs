@@ -1,15 +1,12 @@
 //! The `pdp11-cpp` command.
 
-#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
-
 mod arguments;
 mod information;
 mod resolve;
 mod second_operand;
-#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-mod start;
 
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use pdp11_cpp::Error;
 use pdp11_cpp::internal::cli::{Console, Progress, USAGE_ERROR, Usage};
@@ -17,17 +14,13 @@ use pdp11_cpp::internal::cli::{Console, Progress, USAGE_ERROR, Usage};
 use arguments::Arguments;
 use resolve::Work;
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
-fn main() -> std::process::ExitCode {
-    exit_status().into()
-}
-
-fn exit_status() -> u8 {
+fn main() -> ExitCode {
     let mut console = Console::new("pdp11-cpp");
-    run(&Arguments::from_process(), &mut console).unwrap_or_else(|usage| {
+    let status = run(&Arguments::from_process(), &mut console).unwrap_or_else(|usage| {
         console.error(usage);
         USAGE_ERROR
-    })
+    });
+    status.into()
 }
 
 fn run(arguments: &Arguments, console: &mut Console) -> Result<u8, Usage> {
