@@ -81,6 +81,7 @@ pub mod internal {
     pub use crate::make::depfile_text;
     pub use crate::prefix::{compiler_tree, has_pdp11_headers, toolchain_prefix};
     pub use crate::search_path::{deciding_paths, toolchain_include_dir, uses_builtin_headers};
+    pub use crate::source::read_clean;
 
     /// What `pdp11-cpp` and `cargo pdp11` have in common.
     #[cfg(feature = "cli")]

@@ -89,6 +89,8 @@ pub enum SystemHeaders {
     /// This prefix's `include/<universe>`, then `include` in the working directory. Without that
     /// folder: the `include` of a PDP-11 tree, then as for `Builtin`.
     Toolchain(PathBuf),
+    /// This directory, then `include` in the working directory.
+    Directory(PathBuf),
     /// Nowhere, as with `-nostdinc`.
     None,
 }

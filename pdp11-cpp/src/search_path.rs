@@ -25,6 +25,7 @@ impl SearchPath {
     pub fn new(options: &Options) -> Self {
         let (tree, tree_is_whole) = match &options.system_headers {
             SystemHeaders::None => (None, true),
+            SystemHeaders::Directory(directory) => (Some(directory.clone()), true),
             SystemHeaders::Builtin => (None, false),
             SystemHeaders::Sysroot(root) => (Some(root.join("usr/include")), true),
             SystemHeaders::Toolchain(prefix) => toolchain_headers(options, prefix),

@@ -213,7 +213,7 @@ impl Job<'_> {
             })
         })?;
         if let Some(output) = output {
-            // One depfile lists what all the sources read.
+            // The one depfile has a rule for each source.
             if let Some(source) = link.sources().first() {
                 self.add_depfile(source, &output.path, &log)?;
             }
@@ -232,12 +232,17 @@ impl Job<'_> {
         let Some(depfile) = wanted.map_err(Stop::Usage)? else {
             return Ok(());
         };
-        let mut all = pdp11_cpp::Report::default();
-        all.opened.push(source.path.as_path().into());
+        // A source that is not preprocessed has no report, and depends only on itself.
+        let mut alone = pdp11_cpp::Report::default();
+        alone.opened.push(source.path.as_path().into());
         let reports = log.results.iter().flatten();
-        all.opened
-            .extend(reports.flat_map(|report| report.opened.iter().cloned()));
-        let text = depfile_text(&depfile, &self.driver.options, output, &source.path, &all);
+        let reports = reports.chain(source.is_preprocessed.then_some(&alone));
+        let options = &self.driver.options;
+        let rules =
+            reports.map(|report| depfile_text(&depfile, options, output, &source.path, report));
+        let text = rules
+            .collect::<Result<Vec<_>, _>>()
+            .map(|rules| rules.concat());
         let text = text.map_err(|error| Stop::Failure(error.to_string()))?;
         self.outputs
             .push((source.path.clone(), Output::new(depfile.path, text)));

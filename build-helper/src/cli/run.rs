@@ -36,10 +36,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         return Ok(status);
     };
     let failure = |error| Stop::Failure(format!("can't write a temporary file: {error}"));
-    let directory = tempfile::Builder::new()
-        .prefix("pdp11-")
-        .tempdir()
-        .map_err(failure)?;
+    let directory = pipeline::private_directory().map_err(failure)?;
     let name = sources.first().and_then(|source| source.path.file_stem());
     let path = directory.path().join(name.unwrap_or("a.out".as_ref()));
     std::fs::write(&path, program).map_err(failure)?;

@@ -65,6 +65,9 @@ impl Linker<'_> {
             let advice = "the flag -i gives code and data that much each";
             return Err(Message::error(text).advising(advice).into());
         }
+        for warning in &mut messages {
+            warning.is_error = false;
+        }
         Ok((program, messages))
     }
 
@@ -84,9 +87,7 @@ impl Linker<'_> {
                         || line.clone(),
                         |input| line.replace(&input.copy, &printable_path(input.original)),
                     );
-                    let mut message = Message::error(text.replace("ld:", "ld: "));
-                    message.is_error = !ld.status.success();
-                    messages.push(message);
+                    messages.push(Message::error(text.replace("ld:", "ld: ")));
                 }
             }
         }

@@ -5,6 +5,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use pdp11_cpp::internal::read_clean;
 use pdp11_cpp::{Expansion, Options, Provenance, Role, SourceMap};
 
 use super::source::{Source, marker, on_disk};
@@ -26,7 +27,7 @@ impl<'s> Locator<'s> {
     pub fn new(options: &Options, source: &'s Source) -> Self {
         let (mut text, mut map) = (Vec::new(), None);
         if source.is_preprocessed {
-            text = std::fs::read(on_disk(options, &source.path)).unwrap_or_default();
+            text = read_clean(&on_disk(options, &source.path)).unwrap_or_default();
         } else {
             let mut options = options.clone();
             options.source_map = true;

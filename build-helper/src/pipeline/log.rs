@@ -1,5 +1,6 @@
 //! The record of a build: what it consulted, and what it has to say.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -30,6 +31,13 @@ impl Log {
         let succeeded = result.as_ref().is_ok_and(Report::is_success);
         self.results.push(result);
         succeeded
+    }
+
+    /// Records the reading of a file that the preprocessor has no part in.
+    pub fn read_file(&mut self, path: &Path, result: io::Result<Vec<u8>>) -> Option<Vec<u8>> {
+        self.read.push(path.into());
+        let path = path.to_owned();
+        self.check_file(result.map_err(|cause| pdp11_cpp::Error::Read { path, cause }))
     }
 
     /// Records a failure, if it is one.

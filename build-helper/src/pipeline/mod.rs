@@ -38,6 +38,8 @@ pub(crate) use format::tape;
 pub(crate) use jobs::Jobs;
 pub(crate) use log::Log;
 pub(crate) use module::Module;
+#[cfg(feature = "cli")]
+pub(crate) use passes::private_directory;
 pub(crate) use source::{Source, concatenate, texts};
 pub(crate) use system::System;
 pub(crate) use translator::{Flags, Stage};

@@ -65,8 +65,7 @@ impl<'t> Passes<'t> {
     }
 
     fn new_path(&self) -> Result<PathBuf, Message> {
-        let create = || tempfile::Builder::new().prefix("pdp11-").tempdir();
-        let scratch = self.scratch.get_or_init(create).as_ref();
+        let scratch = self.scratch.get_or_init(private_directory).as_ref();
         let number = self.names_given.fetch_add(1, Relaxed);
         Ok(scratch
             .map_err(scratch_failure)?
@@ -134,6 +133,14 @@ impl Finished {
     fn explained(&self, message: Message) -> Message {
         self.lines.iter().fold(message, Message::advising)
     }
+}
+
+/// A temporary directory that no other user can read or change.
+pub(crate) fn private_directory() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("pdp11-").tempdir()
 }
 
 pub(super) fn write(path: &Path, content: &[u8]) -> Result<(), Message> {

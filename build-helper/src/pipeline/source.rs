@@ -43,16 +43,6 @@ pub(super) fn on_disk(options: &Options, path: &Path) -> PathBuf {
     directory.unwrap_or(Path::new("")).join(path)
 }
 
-/// Reads a file that is used as it is.
-pub(super) fn read(directory: &Path, path: &Path, log: &mut Log) -> Option<Vec<u8>> {
-    log.read.push(path.into());
-    let result = std::fs::read(directory.join(path)).map_err(|cause| {
-        let path = path.to_owned();
-        pdp11_cpp::Error::Read { path, cause }
-    });
-    log.check_file(result)
-}
-
 /// Each source's text as users see it, and its log. Assembler has no line markers, which the
 /// assembler would reject.
 pub(crate) fn texts(

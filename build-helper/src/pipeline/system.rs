@@ -7,7 +7,7 @@ use pdp11_cpp::{Options, SystemHeaders};
 
 use super::log::Log;
 use super::module::{Module, Origin};
-use super::source::{on_disk, read};
+use super::source::on_disk;
 use crate::message::Message;
 use crate::toolchain::Toolchain;
 
@@ -51,9 +51,9 @@ impl System {
         let own = has_own.then(|| tree.join("include"));
         let real = |directory: &Option<PathBuf>| directory.as_ref()?.canonicalize().ok();
         if !has_own || real(&own) != real(&usual) {
-            options.system_headers = SystemHeaders::None;
-            options.system_include_dirs.extend(own.or(usual));
-            options.system_include_dirs.push("include".into());
+            let directory = own.or(usual);
+            options.system_headers =
+                directory.map_or(SystemHeaders::None, SystemHeaders::Directory);
         }
     }
 
@@ -69,7 +69,7 @@ impl System {
     /// An object or an archive that is named by its path.
     pub fn file(&self, path: &Path, log: &mut Log) -> Option<Module> {
         Some(Module {
-            bytes: read(&self.working_dir, path, log)?,
+            bytes: log.read_file(path, std::fs::read(self.working_dir.join(path)))?,
             path: path.to_owned(),
             ..Module::default()
         })

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use pdp11_cpp::internal::read_clean;
 use pdp11_cpp::{Options, Session};
 
 use super::cache::{Cache, Translation};
@@ -118,7 +119,10 @@ impl<'t> Translator<'t> {
             return log.absorb((entry.map(|entry| entry.translation), unchanged));
         }
         let text = if source.is_preprocessed {
-            source::read(&on_disk(self.options, Path::new("")), &source.path, log)?
+            log.read_file(
+                &source.path,
+                read_clean(&on_disk(self.options, &source.path)),
+            )?
         } else {
             source::preprocess(&self.session, &source.path, log)?
         };
@@ -143,7 +147,7 @@ impl<'t> Translator<'t> {
         if let Some(cache) = &self.cache {
             cache.store(&source.path, &text, &translation, log);
         }
-        if translation.warnings.is_empty() {
+        if translation.warnings.is_empty() || !self.options.warnings {
             return Some(translation);
         }
         let mut warnings = complaints::about_source(&translation.warnings, false, &locator);

@@ -106,6 +106,12 @@ impl Text {
     }
 }
 
+/// A file's text as the preprocessor would see it, whichever way it was saved.
+pub fn read_clean(path: &Path) -> io::Result<Vec<u8>> {
+    let mut open = open(path)?;
+    Ok(Text::read(&mut open.file, open.size)?.bytes)
+}
+
 pub(crate) struct OpenFile {
     /// It ends at the size that the file had, which spares a last read.
     pub file: io::Take<File>,

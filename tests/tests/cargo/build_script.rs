@@ -63,7 +63,7 @@ fn a_toolchain_is_used_only_when_it_is_asked_for() {
     sandbox
         .sh("mkdir on-path/bin; cp $(command -v pdp11-cpp) on-path/bin")
         .ok();
-    let on_path = "PATH=$PATH:$PWD/../on-path/bin";
+    let on_path = "PDP11_TOOLCHAIN= PATH=$PATH:$PWD/../on-path/bin";
     assert!(run_rk(&sandbox, on_path).ok().contains("rkbuf[2][512]"));
 
     let finding = sandbox

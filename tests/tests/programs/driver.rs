@@ -153,3 +153,34 @@ fn the_man_page_and_the_completions_have_the_subcommands() {
         );
     }
 }
+
+#[test]
+fn a_source_that_is_not_preprocessed_may_be_saved_in_any_usual_way() {
+    let shop = Workshop::with(&[
+        ("clean.s", "/ one\nnop\n"),
+        ("windows.s", "\u{feff}/ one\r\nnop\r\n\x1a"),
+        ("mac.s", "/ one\rnop\r"),
+    ]);
+    shop.run("cc -c clean.s windows.s && cmp clean.o windows.o")
+        .ok();
+    shop.run("cc -c mac.s").ends(1, "CR");
+}
+
+#[test]
+fn depfiles_list_what_each_source_read() {
+    let shop = Workshop::with(&[
+        ("a.c", "#include <stdio.h>\n#include <own.h>\n"),
+        ("include/own.h", ""),
+        ("tools/include/bsd29/stdio.h", ""),
+        ("b.s", "nop\n"),
+        ("c.c", ""),
+    ]);
+    shop.run("cc -c -MMD a.c b.s && cc -MD a.c c.c -o x").ok();
+    assert_eq!(shop.read("a.d"), "a.o: a.c \\\n include/own.h\n");
+    assert_eq!(shop.read("b.d"), "b.o: b.s\n");
+    let both = shop.read("x.d");
+    assert!(
+        both.contains("tools/include/stdio.h") && both.ends_with("x: c.c\n"),
+        "{both}"
+    );
+}

@@ -91,6 +91,7 @@ fn a_warning_of_the_compiler_has_its_place_and_fails_only_when_asked() {
         .ends(1, "a.c:2: error: -= operator assumed");
     shop.run("test ! -e a.o && cc -c a.c")
         .ends(0, "a.c:2: warning: -= operator assumed");
+    assert_eq!(shop.run("cc -w -c a.c").ends(0, "").stderr, "");
 }
 
 #[test]
