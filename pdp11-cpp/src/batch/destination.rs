@@ -1,15 +1,15 @@
 //! An output that takes effect whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::SpooledTempFile;
 
 use super::replacement::{Ready, Replacement};
-use super::site::{Kind, Site, open_stream, write_error};
+use super::site::{Kind, Site, make_directories_for, open_stream, write_error};
 use crate::Error;
-use crate::identity::{FileIdentity, directory_of};
+use crate::identity::FileIdentity;
 
 /// How much of what is held back from a stream stays in memory.
 const HELD_IN_MEMORY: usize = 8 << 20;
@@ -47,8 +47,7 @@ impl Destination {
     /// Begins an output. A link to it stays a link, and it keeps its permissions.
     pub fn create(path: &Path, make_directories: bool) -> Result<Self, Error> {
         if make_directories {
-            fs::create_dir_all(directory_of(path))
-                .map_err(|cause| write_error(Some(path), cause))?;
+            make_directories_for(path)?;
         }
         Self::at(Site::of(Some(path))?, false)
     }

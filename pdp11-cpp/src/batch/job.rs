@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::destination::{Destination, Staged};
-use super::site::{Site, write_error};
+use super::site::{Site, make_directories_for, write_error};
 use crate::identity::FileIdentity;
 use crate::session::Session;
 use crate::{Depfile, Error, Options, Report, make};
@@ -120,6 +120,13 @@ pub(super) struct Plan {
 impl Plan {
     pub fn sites(&self) -> impl Iterator<Item = &Site> {
         [&self.output].into_iter().chain(&self.depfile)
+    }
+
+    /// Makes the directories that the outputs go in.
+    pub fn with_directories(self) -> Result<Self, Error> {
+        self.sites()
+            .try_for_each(|site| make_directories_for(&site.path))?;
+        Ok(self)
     }
 }
 

@@ -16,7 +16,7 @@ mod site;
 
 use std::fs;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Component, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashSet;
@@ -88,13 +88,22 @@ impl Batch {
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Result<Report, Error>>, Error> {
         let threads = self.thread_count();
-        let plans = pool::map(self.jobs.iter().collect(), threads, Job::plan);
+        let mut plans = pool::map(self.jobs.iter().collect(), threads, Job::plan);
         let directories = self.check_for_collisions(&plans)?;
         if self.make_directories {
-            // A directory that can't be made is reported by the job that needs it.
-            pool::map(directories, threads, |directory| {
-                _ = fs::create_dir_all(directory)
-            });
+            let goes_up =
+                |path: &PathBuf| path.components().any(|part| part == Component::ParentDir);
+            let may_reveal_files = directories.iter().any(goes_up);
+            let made = pool::map(directories, threads, fs::create_dir_all);
+            if may_reveal_files {
+                // Now that `new` exists, `new/../x.i` may be a file that was there all along.
+                plans = pool::map(self.jobs.iter().collect(), threads, Job::plan);
+                self.check_for_collisions(&plans)?;
+            }
+            if made.iter().any(Result::is_err) {
+                // Each job tries for itself, so that the cause is reported by those that it stops.
+                plans = Vec::from_iter(plans.into_iter().map(|plan| plan?.with_directories()));
+            }
         }
 
         let session = Session::new(options);

@@ -1,11 +1,11 @@
 //! What is at the place where an output goes.
 
-use std::fs::{File, Metadata, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Error;
-use crate::identity::{FileIdentity, follow_links, names_a_descriptor};
+use crate::identity::{FileIdentity, directory_of, follow_links, names_a_descriptor};
 
 /// This name is never opened: that fails for a socket, and waits for a pipe that has no reader.
 const STANDARD_OUTPUT: &str = "/dev/stdout";
@@ -78,6 +78,10 @@ impl Site {
             kind: Kind::Stream { has_content },
         }
     }
+}
+
+pub(super) fn make_directories_for(output: &Path) -> Result<(), Error> {
+    fs::create_dir_all(directory_of(output)).map_err(|cause| write_error(Some(output), cause))
 }
 
 /// Opens the stream that a site's path names.

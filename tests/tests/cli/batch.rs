@@ -174,3 +174,21 @@ fn an_output_that_comes_out_the_same_is_new_to_make_and_its_hard_links_are_not()
         pdp11-cpp -P --out-dir . ?.c; find ?.i copy -newer a.c; cat ?.i";
     assert_eq!(sandbox.sh(script).ok(), "a.i\nb.i\nc.i\na\nb\nC\n");
 }
+
+#[test]
+fn a_directory_that_cannot_be_made_stops_only_its_own_files() {
+    let sandbox = Sandbox::with(&[("a/x.c", "a\n"), ("b/x.c", "b\n")]);
+    sandbox
+        .sh("mkdir out; ln -s nowhere out/a; pdp11-cpp -P --out-dir out a/x.c b/x.c")
+        .ends(8, "can't write out/a/x.i: File exists");
+    assert_eq!(sandbox.read("out/b/x.i"), "b\n");
+}
+
+#[test]
+fn a_header_that_is_reached_through_a_new_directory_is_left_alone() {
+    let sandbox = Sandbox::with(&[("a.c", "#include \"a.i\"\n"), ("a.i", "mine\n")]);
+    sandbox
+        .sh("pdp11-cpp --out-dir new/.. a.c")
+        .ends(2, "refusing to overwrite new/../a.i");
+    assert_eq!(sandbox.read("a.i"), "mine\n");
+}
