@@ -46,6 +46,8 @@ mod options;
 mod output;
 mod prefix;
 mod report;
+#[cfg(feature = "rewrite")]
+pub mod rewrite;
 mod scan;
 mod search_path;
 mod session;

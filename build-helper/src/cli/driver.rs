@@ -134,6 +134,14 @@ pub fn find_toolchain() -> Result<Toolchain, Error> {
     Toolchain::search(installation_prefix(), |name| std::env::var_os(name))
 }
 
+/// As [`find_toolchain`], for work that can do without one.
+pub fn optional_toolchain() -> Result<Option<Toolchain>, Error> {
+    match find_toolchain() {
+        Err(Error::NoToolchain) => Ok(None),
+        found => found.map(Some),
+    }
+}
+
 /// The settings, and options with the headers that a build would use.
 pub fn resolve(
     arguments: &PreprocessorArgs,
@@ -182,10 +190,7 @@ impl<'a> Driver<'a> {
     /// It needs no toolchain yet, as preprocessing can do without.
     pub fn new(arguments: &'a BuildArgs) -> Result<Self, Stop> {
         let jobs = Jobs::new(arguments.jobs);
-        let toolchain = match find_toolchain() {
-            Err(Error::NoToolchain) => None,
-            found => Some(found?),
-        };
+        let toolchain = optional_toolchain()?;
         let (settings, options) = resolve(&arguments.preprocessor, toolchain.as_ref())?;
         Ok(Self {
             arguments,

@@ -4,8 +4,11 @@ mod cc;
 mod driver;
 mod generate;
 mod info;
+mod mentions;
 mod outcome;
+mod rewriting;
 mod run;
+mod specialize;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -16,7 +19,7 @@ use pdp11_cpp::internal::cli::{self, Console, Generated, USAGE_ERROR};
 
 use outcome::Stop;
 
-/// Builds and runs PDP-11 programs
+/// Builds and runs PDP-11 programs, and reads and rewrites their sources
 #[derive(Parser)]
 #[command(
     name = "cargo-pdp11",
@@ -42,6 +45,10 @@ enum Command {
     Run(run::Arguments),
     /// Show what was found and where, what is missing, and how to supply it
     Info(info::Arguments),
+    /// Resolve the conditionals that the names of -D and -U decide, and leave the rest
+    Specialize(specialize::Arguments),
+    /// Show each definition, #undef, test and expansion of a macro
+    Where(mentions::Arguments),
 }
 
 /// Runs the command, whose first word is the program.
@@ -52,6 +59,8 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
         (Some(Command::Cc(arguments)), _) => cc::run(arguments, &mut console),
         (Some(Command::Run(arguments)), _) => run::run(arguments, &mut console),
         (Some(Command::Info(arguments)), _) => info::run(arguments, &console),
+        (Some(Command::Specialize(arguments)), _) => specialize::run(arguments, &console),
+        (Some(Command::Where(arguments)), _) => mentions::run(arguments, &console),
         (None, Some(what)) => generate::run(what, Arguments::command(), &console),
         (None, None) => Err(Stop::Usage("name a subcommand; --help lists them".into())),
     };

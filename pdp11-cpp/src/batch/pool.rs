@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
 /// How many threads to use for so many items. The default is one for each core.
-pub(super) fn size(wanted: Option<NonZeroUsize>, items: usize) -> usize {
+pub(crate) fn size(wanted: Option<NonZeroUsize>, items: usize) -> usize {
     match wanted {
         _ if items < 2 => 1,
         Some(threads) => threads.get(),

@@ -1,6 +1,7 @@
 //! The value of an expression, which may be unknown.
 
-use super::{Algebra, Binary, Failure, Fault, Item, Precedence, parse};
+use super::parse::{Algebra, Precedence, parse};
+use super::{Binary, Failure, Fault, Item};
 use crate::dialect::{Rules, Width};
 
 /// A number, or `None` where it depends on something unknown.

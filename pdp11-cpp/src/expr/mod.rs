@@ -6,7 +6,12 @@ mod parse;
 
 pub(crate) use evaluate::{Arithmetic, UnaryOperand};
 pub(crate) use literal::{character, number};
-pub(crate) use parse::{Algebra, Precedence, parse};
+pub(crate) use parse::Precedence;
+#[cfg(feature = "rewrite")]
+pub(crate) use {
+    evaluate::{Evaluator, Value},
+    parse::{Algebra, parse},
+};
 
 /// What is wrong with an expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -257,14 +257,23 @@ impl<'o> Headers<'o> {
             let length = text.len();
             return Some(self.add(path, Text::read(&mut text, length), Storage::Memory));
         }
-        match crate::source::open(&self.options.on_disk(&path)) {
-            Ok(mut file) => {
-                let text = Text::read(&mut file.file, file.size);
-                Some(self.add(path, text, Storage::Disk(file.identity)))
-            }
+        match self.read_source(&path) {
+            Ok(file) => Some(file),
             Err(error) if is_absence(&error) => None,
             Err(error) => Some(self.add(path, Err(error), Storage::Disk(None))),
         }
+    }
+
+    /// Adds the file at a path, if it can be opened.
+    pub fn read_source(&self, path: &Path) -> io::Result<FileId> {
+        let mut file = crate::source::open(&self.options.on_disk(path))?;
+        let text = Text::read(&mut file.file, file.size);
+        Ok(self.add(path.into(), text, Storage::Disk(file.identity)))
+    }
+
+    #[cfg(feature = "rewrite")]
+    pub fn system_dirs(&self) -> &[std::path::PathBuf] {
+        &self.search_path.system
     }
 
     /// The problem of a search that found nothing. It names the directories only `in_full`.

@@ -18,7 +18,7 @@ pub(crate) struct OwnedName {
     long: Option<Box<[u8]>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct NameKey {
     /// The first eight bytes, padded with NUL.
     pub head: u64,
@@ -76,7 +76,7 @@ impl OwnedName {
 
 impl Hash for Name<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.key.hash());
+        hasher.write_u64(self.key.mixed());
     }
 }
 
@@ -88,7 +88,7 @@ impl NameKey {
 
     /// A hash whose high bits are the best mixed.
     #[inline(always)]
-    pub fn hash(self) -> u64 {
+    pub fn mixed(self) -> u64 {
         const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
         (self.head ^ self.tail.wrapping_mul(MIX).rotate_left(32)).wrapping_mul(MIX)
     }

@@ -50,7 +50,7 @@ impl<'s> MacroTable<'s> {
     #[inline(always)]
     fn probe(&self, Name { key, long }: Name) -> (usize, Option<&'s Macro<'s>>) {
         let slots = &*self.slots;
-        let mut slot = (key.hash() >> self.shift) as usize;
+        let mut slot = (key.mixed() >> self.shift) as usize;
         while let Some(found) = slots[slot] {
             if found.key.head == key.head
                 && found.key.tail == key.tail
@@ -90,7 +90,7 @@ impl<'s> MacroTable<'s> {
         let (mask, mut slot) = (self.slots.len() - 1, gap);
         while let Some(later) = self.slots[(slot + 1) & mask] {
             slot = (slot + 1) & mask;
-            let own = (later.key.hash() >> self.shift) as usize;
+            let own = (later.key.mixed() >> self.shift) as usize;
             if slot.wrapping_sub(own) & mask >= slot.wrapping_sub(gap) & mask {
                 (self.slots[gap], gap) = (Some(later), slot);
             }

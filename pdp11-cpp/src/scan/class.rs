@@ -94,7 +94,7 @@ impl NameBytes {
 /// Whether no search could stop in `text`, whatever the macros are. Most constants are like this.
 pub fn is_inert(mut text: &[u8]) -> bool {
     while let [byte, rest @ ..] = text {
-        if CLASS[*byte as usize] & !CALL != 0 && !matches!(byte, b'0'..=b'9') {
+        if CLASS[*byte as usize] & !CALL != 0 && !byte.is_ascii_digit() {
             return false;
         }
         text = rest;
