@@ -1,8 +1,8 @@
 //! Keeps the place of the checkout out of the outputs and their names.
 
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use pdp11_cpp::internal::compiler_tree;
 use pdp11_cpp::{Job, Options, SystemHeaders};
@@ -116,8 +116,8 @@ impl Layout {
             let trees = trees.filter(|tree| tree.is_absolute());
             map.extend(trees.map(|tree| (tree.join(headers), label.clone())));
         }
-        // With a final `/` only whole names match, and the longest comes last to win.
-        map.sort_by_cached_key(|(old, _)| (old.as_os_str().len(), old.clone()));
+        // With a final `/` only whole names match, and in sorted order the longest comes last to win.
+        let mut map = BinaryHeap::from(map).into_sorted_vec();
         map.dedup();
         options.prefix_map = map
             .into_iter()
@@ -163,7 +163,8 @@ fn builds_around(out_dir: &Path) -> Option<PathBuf> {
 /// the directory of each later one gains a number, which doesn't depend on where they are.
 fn numbered(output: PathBuf, source_directory: PathBuf) -> PathBuf {
     // A script's builds share their output directory.
-    static OWNERS: Mutex<BTreeMap<PathBuf, Vec<PathBuf>>> = Mutex::new(BTreeMap::new());
+    static OWNERS: LazyLock<Mutex<crate::Map<PathBuf, Vec<PathBuf>>>> =
+        LazyLock::new(Mutex::default);
     let mut owners = OWNERS.lock().expect("nothing panics with the lock");
     let owners = owners.entry(output.clone()).or_default();
     let known = owners.iter().position(|owner| *owner == source_directory);

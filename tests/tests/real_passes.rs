@@ -13,9 +13,12 @@ const HELLO: (&str, &str) = (
     "#include <stdio.h>\nmain(c, v) char **v; { fprintf(stderr, \"hello, %s\\n\", v[1]); return 3; }\n",
 );
 
+/// A name, the programs that the test needs besides the toolchain, and the test.
+type Test = (&'static str, &'static [&'static str], fn());
+
 fn main() {
     let has_toolchain = std::env::var_os("PDP11_TOOLCHAIN").is_some_and(|path| !path.is_empty());
-    let tests: [(&str, &[&str], fn()); 8] = [
+    let tests: [Test; 8] = [
         ("a_program_runs_in_each_universe", &[], universes),
         (
             "objects_are_those_of_the_toolchains_own_driver",

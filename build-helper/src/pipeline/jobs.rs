@@ -1,7 +1,8 @@
 //! Shares the cores with the rest of a build, through Cargo's or make's jobserver.
 
+use std::io;
 use std::num::NonZeroUsize;
-use std::sync::{LazyLock, Mutex, mpsc};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use jobserver::{Client, FromEnvErrorKind};
 use pdp11_cpp::internal::parallel_map;
@@ -42,44 +43,89 @@ impl Jobs {
     }
 
     /// Maps `work` over `items` in parallel, and keeps the order.
-    pub fn map<T: Send, R: Send>(self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        self.map_starting((0..items.len()).collect(), |index| work(&items[index]))
+    }
+
+    /// Gives `work(0)`, `work(1)` and so on, which it starts in this order.
+    pub fn map_starting<R: Send>(
+        self,
+        order: Vec<usize>,
+        work: impl Fn(usize) -> R + Sync,
+    ) -> Vec<R> {
+        let slots = Vec::from_iter(order.iter().map(|_| Mutex::new(None)));
+        self.for_each(order, &|index| {
+            let result = work(index);
+            *lock(&slots[index]) = Some(result);
+        });
+        slots.iter().filter_map(|slot| lock(slot).take()).collect()
+    }
+
+    /// This is not generic, since every user of the crate waits for it to compile.
+    fn for_each(self, order: Vec<usize>, work: &(dyn Fn(usize) + Sync)) {
         let threads = match (self.limit, &*SERVER) {
-            _ if items.len() < 2 => 1,
+            _ if order.len() < 2 => 1,
             (Some(limit), _) => limit.get(),
             (None, Server::Withheld) => 1,
             (None, _) => std::thread::available_parallelism().map_or(1, usize::from),
         };
-        let threads = threads.min(items.len());
-        let (Server::Shared(client), 2..) = (&*SERVER, threads) else {
-            return parallel_map(items, threads, work);
-        };
-        // A thread works only while it holds a token. The process was started with one, `None`, so
-        // the work ends even if the server never gives another.
-        let (give, take) = mpsc::channel();
-        _ = give.send(None);
-        let granted = give.clone();
-        let helper = client.clone().into_helper_thread(move |token| {
-            _ = token.map(|token| granted.send(Some(token)));
-        });
-        if let Ok(helper) = &helper {
+        let threads = threads.min(order.len());
+        let (tokens, mut helper) = (Arc::new(Tokens::default()), None);
+        if let (Server::Shared(client), 2..) = (&*SERVER, threads) {
+            // The process was started with one token, so the work ends even if it gets no other.
+            tokens.give(None);
+            let granted = tokens.clone();
+            let receive = move |token: io::Result<_>| _ = token.map(|it| granted.give(Some(it)));
+            helper = client.clone().into_helper_thread(receive).ok();
+        } else {
+            (0..threads).for_each(|_| tokens.give(None));
+        }
+        if let Some(helper) = &helper {
             (1..threads).for_each(|_| helper.request_token());
         }
-        let take = Mutex::new(take);
-        parallel_map(items, threads, |item| {
-            let token = take.lock().expect("waiting can't panic").recv();
-            let _held = Held(token.expect("a sender is alive"), &give);
-            work(item)
-        })
+        parallel_map(order, threads, |index| {
+            let _held = tokens.take();
+            work(index);
+        });
+    }
+}
+
+/// The right to run one job. `None` is one that the jobserver didn't give.
+type Token = Option<jobserver::Acquired>;
+
+/// The tokens that no thread is using.
+#[derive(Default)]
+struct Tokens {
+    idle: Mutex<Vec<Token>>,
+    arrival: Condvar,
+}
+
+impl Tokens {
+    fn give(&self, token: Token) {
+        lock(&self.idle).push(token);
+        self.arrival.notify_one();
+    }
+
+    fn take(&self) -> Held<'_> {
+        let idle = self
+            .arrival
+            .wait_while(lock(&self.idle), |idle| idle.is_empty());
+        Held(
+            idle.unwrap_or_else(PoisonError::into_inner).pop().flatten(),
+            self,
+        )
     }
 }
 
 /// A token that goes back to the other threads however its work ends.
-struct Held<'g>(Token, &'g mpsc::Sender<Token>);
-
-type Token = Option<jobserver::Acquired>;
+struct Held<'t>(Token, &'t Tokens);
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        _ = self.1.send(self.0.take());
+        self.1.give(self.0.take());
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -80,9 +80,9 @@ pub(crate) struct Publisher<'d> {
 impl Publisher<'_> {
     /// Writes all of the outputs, in order. If one can't be written, none is replaced.
     pub fn publish(&self, outputs: &[&Output], log: &mut Log) -> Option<()> {
-        let staged = self.jobs.map(outputs.to_vec(), |output| {
-            output.stage(self.make_directories)
-        });
+        let staged = self
+            .jobs
+            .map(outputs, |output| output.stage(self.make_directories));
         let staged = Vec::from_iter(staged.into_iter().map(|file| log.check_file(file)));
         let staged: Vec<_> = staged.into_iter().collect::<Option<_>>()?;
         if staged.iter().any(|file| file.replaces.is_some()) {

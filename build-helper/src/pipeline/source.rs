@@ -53,7 +53,7 @@ pub(crate) fn texts(
     let mut unmarked = options.clone();
     unmarked.line_markers = false;
     let (for_c, for_assembler) = (Session::new(options), Session::new(&unmarked));
-    jobs.map(sources.iter().collect(), |source| {
+    jobs.map(sources, |source| {
         let mut log = Log::default();
         let text = match source.language {
             Language::C => preprocess(&for_c, &source.path, &mut log),

@@ -1,7 +1,7 @@
 //! Takes sources, each on its own, through the preprocessor, the compiler and the assembler.
 
 use std::cell::LazyCell;
-use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -86,13 +86,15 @@ impl<'t> Translator<'t> {
         progress: &(dyn Fn(usize) + Sync),
     ) -> Vec<(Option<Module>, Log)> {
         // The largest go first, so that no core is left with one at the end.
-        let mut queue = Vec::from_iter(sources.iter().copied().enumerate());
-        queue.sort_by_cached_key(|(_, source)| {
+        let mut by_size = BinaryHeap::new();
+        for (index, source) in sources.iter().enumerate() {
             let file = on_disk(self.options, &source.path).metadata();
-            Reverse(file.map_or(0, |file| file.len()))
-        });
+            by_size.push((file.map_or(0, |file| file.len()), index));
+        }
+        let order = std::iter::from_fn(|| Some(by_size.pop()?.1));
         let finished = AtomicUsize::new(0);
-        let mut results = jobs.map(queue, |(index, source)| {
+        let mut results = jobs.map_starting(order.collect(), |index| {
+            let source = sources[index];
             let mut log = Log::default();
             let module = self.translate(source, &mut log).map(|made| Module {
                 path: source.path.clone(),
@@ -101,13 +103,12 @@ impl<'t> Translator<'t> {
                 spellings: made.spellings,
             });
             progress(finished.fetch_add(1, Relaxed) + 1);
-            (index, (module, log))
+            (module, log)
         });
-        results.sort_by_key(|&(index, _)| index);
-        if let Some((_, (_, log))) = results.first_mut() {
+        if let Some((_, log)) = results.first_mut() {
             log.read_tools(self.passes, &self.tools);
         }
-        results.into_iter().map(|(_, result)| result).collect()
+        results
     }
 
     fn translate(&self, source: &Source, log: &mut Log) -> Option<Translation> {

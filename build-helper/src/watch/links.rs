@@ -4,7 +4,6 @@
 //! time only while it walks a directory. So it is given the link if that leads to a directory, and
 //! otherwise the directory that the link is in.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +25,7 @@ pub(super) fn watch(cargo: &mut Cargo, root: &Path, read: &[PathBuf], outputs: O
     let mut walked = Set::default();
     for link in links.found {
         let directory = link.ancestors().find(|path| path.is_dir()).unwrap_or(&link);
-        if !walked.insert(directory.to_owned()) {
+        if !walked.insert(OsString::from(directory)) {
             continue;
         }
         match survey(directory, &written) {
@@ -43,7 +42,9 @@ pub(super) fn watch(cargo: &mut Cargo, root: &Path, read: &[PathBuf], outputs: O
 
 #[derive(Default)]
 struct Links {
-    found: BTreeSet<PathBuf>,
+    found: Vec<PathBuf>,
+    /// The real paths of those links.
+    followed: Set<OsString>,
     examined: Set<OsString>,
 }
 
@@ -57,8 +58,9 @@ impl Links {
             if let Ok(target) = step.read_link()
                 && let (Some(directory), Some(name)) = (step.parent(), step.file_name())
                 && let Ok(directory) = directory.canonicalize()
-                && self.found.insert(directory.join(name))
+                && self.followed.insert(directory.join(name).into())
             {
+                self.found.push(directory.join(name));
                 self.find(&directory.join(target));
             }
         }

@@ -6,7 +6,7 @@
 mod links;
 mod shadows;
 
-use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,8 +24,10 @@ pub(crate) fn watch(
     let claims = Claims::lock();
     let distinct = |paths: &[Arc<Path>]| {
         // As strings, which compare much faster than paths.
-        let paths = crate::Set::from_iter(paths.iter().map(|path| path.as_os_str()));
-        let paths = BTreeSet::from_iter(paths).into_iter().map(Path::new);
+        let mut seen = crate::Set::<OsString>::default();
+        let paths = paths.iter().map(|path| &**path);
+        let paths =
+            paths.filter(|&path| !seen.contains(path.as_os_str()) && seen.insert(path.into()));
         // What the script generates is newer than its start, so watching it would never end.
         let is_source = |path: &&Path| {
             layout.generated(path).is_none() && !claims.contains(&layout.root.join(path))

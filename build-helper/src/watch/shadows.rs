@@ -6,7 +6,6 @@
 //! So it is given a directory of symbolic links, one to each missing path. Its scan passes over a
 //! link that dangles, and takes the time of the link and its target once there is one.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -64,7 +63,7 @@ fn symlink(_target: &Path, _link: &Path) -> io::Result<()> {
 }
 
 /// Without links: the nearest directory above each path, unless builds write somewhere in it.
-fn directories<'a>(missing: &'a [PathBuf], written: &[&Path]) -> BTreeSet<&'a Path> {
+fn directories<'a>(missing: &'a [PathBuf], written: &[&Path]) -> Vec<&'a Path> {
     let holds_outputs = |directory: &Path| {
         let real = directory.canonicalize().unwrap_or_default();
         written
@@ -75,9 +74,11 @@ fn directories<'a>(missing: &'a [PathBuf], written: &[&Path]) -> BTreeSet<&'a Pa
     let nearest = missing
         .iter()
         .filter_map(|path| path.ancestors().skip(1).find(|above| above.is_dir()));
-    let mut directories: BTreeSet<_> = nearest.collect();
-    directories.retain(|directory| !holds_outputs(directory));
-    directories
+    let mut seen = crate::Set::default();
+    let distinct = nearest.filter(|directory| seen.insert(directory.as_os_str()));
+    distinct
+        .filter(|directory| !holds_outputs(directory))
+        .collect()
 }
 
 #[cfg(test)]
@@ -90,6 +91,6 @@ mod tests {
         let missing =
             ["src/sys/a.h", "src/b.h", "include/c.h", "../d.h"].map(|path| root.join(path));
         let watched = directories(&missing, &[&root.join("Cargo.toml")]);
-        assert_eq!(Vec::from_iter(watched), [root.join("src")]);
+        assert_eq!(watched, [root.join("src")]);
     }
 }
