@@ -9,7 +9,7 @@ use crate::builtin::HeaderSet;
 use crate::{Options, SystemHeaders, prefix};
 
 /// The header whose presence shows that a directory holds a system's set.
-const MARK_OF_A_SYSTEM: &str = "stdio.h";
+pub(crate) const MARK_OF_A_SYSTEM: &str = "stdio.h";
 
 pub(crate) struct SearchPath {
     /// Every step but the including file's own directory.

@@ -12,7 +12,7 @@ use crate::dialect::Rules;
 use crate::identity::FileIdentity;
 use crate::lexer::Lexer;
 use crate::scan::Scanner;
-use crate::search_path::directory_of;
+use crate::search_path::{MARK_OF_A_SYSTEM, directory_of};
 use crate::source::{Extent, Feed, FileId, LineIndex, Span};
 use crate::{Error, Options, Session, bytes};
 
@@ -25,6 +25,8 @@ pub struct Sources<'o> {
     /// The files that were named, or found in a folder that was. No two are the same file.
     pub(super) operands: Vec<FileId>,
     operand_keys: FxHashSet<Key>,
+    /// The `-I` directories that hold a system's headers.
+    foreign_dirs: Vec<&'o Path>,
     scanner: Scanner,
     threads: usize,
 }
@@ -65,10 +67,15 @@ impl<'o> Sources<'o> {
                 .map_err(|cause| Error::Read { path, cause })
         });
         let scanner = Scanner::new(options.vector_scan);
+        let include_dirs = options.include_dirs.iter().map(PathBuf::as_path);
+        let foreign_dirs = include_dirs
+            .filter(|directory| options.on_disk(&directory.join(MARK_OF_A_SYSTEM)).is_file())
+            .collect();
         let mut sources = Self {
             session,
             operands: Vec::new(),
             operand_keys: FxHashSet::default(),
+            foreign_dirs,
             scanner,
             threads,
         };
@@ -127,6 +134,16 @@ impl<'o> Sources<'o> {
 
     pub(super) fn is_operand(&self, file: FileId) -> bool {
         self.operand_keys.contains(&self.key(file))
+    }
+
+    /// Whether a tool may change a file: it is an operand, or a header on disk that is no system's.
+    pub(super) fn is_editable(&self, file: FileId) -> bool {
+        let header = self.session.headers.get(file);
+        let is_foreign = |directory: &&Path| header.path.starts_with(directory);
+        self.is_operand(file)
+            || (header.identity().is_some()
+                && !header.is_system
+                && !self.foreign_dirs.iter().any(is_foreign))
     }
 
     pub(super) fn path(&self, file: FileId) -> &Arc<Path> {
