@@ -1,5 +1,6 @@
 //! The `cargo pdp11` command. Each subcommand is a module with `Arguments` and `run`.
 
+mod backport;
 mod cc;
 mod driver;
 mod generate;
@@ -49,6 +50,8 @@ enum Command {
     Specialize(specialize::Arguments),
     /// Show each definition, #undef, test and expansion of a macro
     Where(mentions::Arguments),
+    /// Rewrite what only an ANSI preprocessor understands
+    Backport(backport::Arguments),
 }
 
 /// Runs the command, whose first word is the program.
@@ -61,6 +64,7 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
         (Some(Command::Info(arguments)), _) => info::run(arguments, &console),
         (Some(Command::Specialize(arguments)), _) => specialize::run(arguments, &console),
         (Some(Command::Where(arguments)), _) => mentions::run(arguments, &console),
+        (Some(Command::Backport(arguments)), _) => backport::run(arguments, &console),
         (None, Some(what)) => generate::run(what, Arguments::command(), &console),
         (None, None) => Err(Stop::Usage("name a subcommand; --help lists them".into())),
     };

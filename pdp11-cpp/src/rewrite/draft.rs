@@ -19,7 +19,7 @@ pub(super) struct CleanEdit {
 }
 
 /// Edits and refusals so far. The same one may be added any number of times.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Draft {
     edits: Vec<(FileId, CleanEdit)>,
     refusals: Vec<(FileId, Option<Range<u32>>, String)>,
@@ -35,6 +35,12 @@ impl Draft {
                 text: text.into(),
             },
         ));
+    }
+
+    /// Inserts text at the start of a file, before anything else that is inserted there.
+    pub fn edit_first(&mut self, file: FileId, text: impl Into<Vec<u8>>) {
+        self.edit(file, 0..0, text);
+        self.edits.rotate_right(1);
     }
 
     pub fn refuse(&mut self, place: Extent, reason: impl Into<String>) {

@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backport;
 mod changes;
 mod draft;
 mod edit;
@@ -28,6 +29,7 @@ mod sources;
 mod specialize;
 mod write;
 
+pub use backport::backport;
 pub use changes::{FileChange, Refusal, Rewrite};
 pub use edit::Edit;
 pub use mentions::{Mention, MentionKind, mentions, tested_names};

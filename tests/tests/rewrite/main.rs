@@ -1,2 +1,9 @@
 //! Reading and rewriting sources, through the library and through `cargo pdp11`.
 #![cfg(target_os = "linux")]
+
+mod ansi;
+mod backport;
+mod common;
+mod mentions;
+mod patches;
+mod specialize;

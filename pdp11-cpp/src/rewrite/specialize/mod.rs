@@ -22,7 +22,7 @@ use super::sources::{Key, Sources};
 use crate::source::FileId;
 use condition::Verdict;
 use knowledge::{Given, Surroundings};
-use walk::{Walk, Walked};
+use walk::Walk;
 
 /// Specialises sources for the macros that [`defines`](crate::Options::defines) and
 /// [`undefines`](crate::Options::undefines) name.
@@ -38,42 +38,79 @@ pub struct Specialize {
     pub blank: bool,
 }
 
-/// A conditional, by the index of its first directive, and what becomes of it.
-type Verdicts = Vec<(usize, Verdict)>;
+/// How many times the sources are walked at most. Real code needs one or two rounds.
+const MOST_ROUNDS: usize = 16;
+
+/// What is to become of one source.
+#[derive(Default)]
+struct Decisions {
+    /// The conditionals that change, by the index of their first directive.
+    verdicts: Vec<(usize, Verdict)>,
+    /// Why others stay.
+    draft: Draft,
+    /// Whether one stays because of something that may itself stand in a dead arm.
+    held_back: bool,
+}
 
 impl Specialize {
     /// Works out the edits. Only the sources themselves are edited, and not their headers.
     pub fn run(&self, sources: &Sources) -> Rewrite {
-        let outlines = Outlines::new(sources);
-        let results = if self.all {
-            real_run::decide(&outlines)
-        } else {
-            decide(&outlines)
-        };
-        let drafts = sources.in_parallel(
-            sources.operands.iter().zip(results),
-            |(&file, (verdicts, mut draft))| {
-                let editor = Editor {
-                    file,
-                    text: sources.text(file),
-                    outline: &outlines.get(file),
-                    keeps_lines: self.blank,
-                };
-                for (conditional, verdict) in verdicts {
-                    editor.edit(conditional, verdict, &mut draft);
+        let mut outlines = Outlines::new(sources);
+        let mut deletions = Draft::default();
+        let mut rounds_left = MOST_ROUNDS;
+        loop {
+            let results = if self.all {
+                real_run::decide(&outlines)
+            } else {
+                decide(&outlines)
+            };
+            let held_back = results.iter().any(|decisions| decisions.held_back);
+            let editors = sources.in_parallel(
+                sources.operands.iter().zip(results),
+                |(&file, decisions)| {
+                    let mut editor = Editor {
+                        file,
+                        text: sources.text(file),
+                        keeps_lines: self.blank,
+                        dead_lines: Vec::new(),
+                        draft: decisions.draft,
+                    };
+                    let outline = outlines.get(file);
+                    for (conditional, verdict) in decisions.verdicts {
+                        editor.edit(&outline, conditional, verdict);
+                    }
+                    editor
+                },
+            );
+            for editor in &editors {
+                for range in &editor.dead_lines {
+                    deletions.edit(editor.file, range.clone(), editor.blanks_for(range));
                 }
-                draft
-            },
-        );
-        Draft::finish(drafts, sources)
+            }
+            rounds_left -= 1;
+            if !held_back
+                || rounds_left == 0
+                || editors.iter().all(|editor| editor.dead_lines.is_empty())
+            {
+                let drafts = editors.into_iter().map(|editor| editor.draft);
+                return Draft::finish(drafts.chain([deletions]), sources);
+            }
+            // What held a conditional back may have gone with the dead lines.
+            outlines.delete(editors.into_iter().flat_map(|editor| {
+                editor
+                    .dead_lines
+                    .into_iter()
+                    .map(move |range| (editor.file, range))
+            }));
+        }
     }
 }
 
-/// The verdicts for each source, and a draft with its refusals.
+/// Walks each source.
 ///
 /// A source that another one includes must suit that too, so it is walked again with only what is
 /// known wherever it is included.
-fn decide(outlines: &Outlines) -> Vec<(Verdicts, Draft)> {
+fn decide(outlines: &Outlines) -> Vec<Decisions> {
     let (sources, given) = (outlines.sources, Given::new(outlines));
     let alone = Surroundings::alone(&given);
     let walk = |file, surroundings| Walk::run(outlines, &given, file, surroundings);
@@ -89,31 +126,30 @@ fn decide(outlines: &Outlines) -> Vec<(Verdicts, Draft)> {
             .or_insert_with(|| alone.clone())
             .merge(&surroundings);
     }
-    sources.in_parallel(sources.operands.iter().zip(walks), |(&file, walked)| {
-        let Walked {
-            verdicts, draft, ..
-        } = match included.get(&sources.key(file)) {
+    sources.in_parallel(
+        sources.operands.iter().zip(walks),
+        |(&file, walked)| match included.get(&sources.key(file)) {
             Some(surroundings) if *surroundings != alone => {
-                Walk::run(outlines, &given, file, surroundings)
+                Walk::run(outlines, &given, file, surroundings).decisions
             }
-            _ => walked,
-        };
-        (verdicts, draft)
-    })
+            _ => walked.decisions,
+        },
+    )
 }
 
 struct Editor<'a> {
     file: FileId,
     text: &'a [u8],
-    outline: &'a Outline,
     keeps_lines: bool,
+    dead_lines: Vec<Range<u32>>,
+    draft: Draft,
 }
 
 impl Editor<'_> {
-    fn edit(&self, conditional: usize, verdict: Verdict, draft: &mut Draft) {
+    fn edit(&mut self, outline: &Outline, conditional: usize, verdict: Verdict) {
         match verdict {
-            Verdict::Decided(holds) => self.resolve(conditional, holds, draft),
-            Verdict::Simplified(cuts) => self.simplify(conditional, cuts, draft),
+            Verdict::Decided(holds) => self.resolve(outline, conditional, holds),
+            Verdict::Simplified(cuts) => self.simplify(outline, conditional, cuts),
             Verdict::Undecided => {}
         }
     }
@@ -132,11 +168,11 @@ impl Editor<'_> {
     }
 
     /// Removes a conditional's directives and its dead arms.
-    fn resolve(&self, conditional: usize, holds: bool, draft: &mut Draft) {
+    fn resolve(&mut self, outline: &Outline, conditional: usize, holds: bool) {
         let (mut is_live, mut dead_since) = (true, None);
-        let mut directives = self.outline.directives_of(conditional).peekable();
+        let mut directives = outline.directives_of(conditional).peekable();
         while let Some(index) = directives.next() {
-            let line = &self.outline.entries[index].line;
+            let line = &outline.entries[index].line;
             let start = *dead_since.get_or_insert(line.start);
             is_live = if index == conditional {
                 holds
@@ -144,17 +180,13 @@ impl Editor<'_> {
                 !is_live
             };
             if is_live || directives.peek().is_none() {
-                draft.edit(
-                    self.file,
-                    start..line.end,
-                    self.blanks_for(&(start..line.end)),
-                );
+                self.dead_lines.push(start..line.end);
                 dead_since = None;
             }
         }
     }
 
-    fn simplify(&self, conditional: usize, cuts: Vec<Range<u32>>, draft: &mut Draft) {
+    fn simplify(&mut self, outline: &Outline, conditional: usize, cuts: Vec<Range<u32>>) {
         let mut lost_newlines = Vec::new();
         for cut in cuts {
             // What comes together must not become one token, as `#if` and a name would.
@@ -165,9 +197,9 @@ impl Editor<'_> {
                 ""
             };
             lost_newlines.extend(self.blanks_for(&cut));
-            draft.edit(self.file, cut, filler);
+            self.draft.edit(self.file, cut, filler);
         }
-        let end = self.outline.entries[conditional].line.end - 1;
-        draft.edit(self.file, end..end, lost_newlines);
+        let end = outline.entries[conditional].line.end - 1;
+        self.draft.edit(self.file, end..end, lost_newlines);
     }
 }

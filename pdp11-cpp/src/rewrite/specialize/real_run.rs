@@ -4,6 +4,7 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
+use super::Decisions;
 use super::condition::Verdict;
 use crate::identity::FileIdentity;
 use crate::rewrite::draft::Draft;
@@ -20,10 +21,10 @@ fn note(branches: &mut Branches, directive: Position, is_taken: Option<bool>) {
     *known = known.filter(|_| *known == is_taken);
 }
 
-/// The verdicts for each source, and a draft with its refusals.
+/// Runs each source.
 ///
 /// A header that the other sources include is resolved as far as all their runs agree.
-pub(super) fn decide(outlines: &Outlines) -> Vec<(Vec<(usize, Verdict)>, Draft)> {
+pub(super) fn decide(outlines: &Outlines) -> Vec<Decisions> {
     let sources = outlines.sources;
     let mut options = sources.options().clone();
     (options.list_events, options.list_missed, options.warnings) = (true, false, false);
@@ -47,7 +48,10 @@ pub(super) fn decide(outlines: &Outlines) -> Vec<(Vec<(usize, Verdict)>, Draft)>
                 file,
                 format!("a real run fails, so it can't decide the conditionals\n{failure}"),
             );
-            return (Vec::new(), draft);
+            return Decisions {
+                draft,
+                ..Decisions::default()
+            };
         }
         let branches = included.unwrap_or(&run.own);
         let regular = outline.entries.iter().enumerate().filter(|(_, entry)| matches!(entry.kind, EntryKind::Conditional { arms, .. } if arms.is_regular));
@@ -55,7 +59,10 @@ pub(super) fn decide(outlines: &Outlines) -> Vec<(Vec<(usize, Verdict)>, Draft)>
             let is_taken = (*branches.get(&sources.lines(file).position(entry.keyword))?)?;
             Some((index, Verdict::Decided(is_taken)))
         });
-        (verdicts.collect(), draft)
+        Decisions {
+            verdicts: verdicts.collect(),
+            ..Decisions::default()
+        }
     };
     sources.operands.iter().zip(&runs).map(decide_one).collect()
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Decisions;
 use super::condition::{self, Judgement, Verdict};
 use super::hazards::{Hazard, Hazards};
 use super::knowledge::{Given, Knowledge, State, Surroundings};
@@ -13,10 +14,7 @@ use crate::source::{Extent, FileId};
 
 /// What a walk has found.
 pub(super) struct Walked {
-    /// The conditionals of the source that change, by the index of their first directive.
-    pub verdicts: Vec<(usize, Verdict)>,
-    /// Why others stay.
-    pub draft: Draft,
+    pub decisions: Decisions,
     /// Each other source that it includes, and what holds there.
     pub inclusions: Vec<(FileId, Surroundings)>,
 }
@@ -55,6 +53,7 @@ pub(super) struct Walk<'a> {
     calls: Vec<Option<Word>>,
     /// A header whose conditionals pair up with those of its includer.
     unbalanced_header: Option<FileId>,
+    held_back: bool,
     draft: Draft,
     inclusions: Vec<(FileId, Vec<Knowledge>)>,
 }
@@ -77,6 +76,7 @@ impl<'a> Walk<'a> {
             verdicts: Vec::new(),
             calls: Vec::new(),
             unbalanced_header: None,
+            held_back: false,
             draft: Draft::default(),
             inclusions: Vec::new(),
         };
@@ -101,6 +101,7 @@ impl<'a> Walk<'a> {
             {
                 let reason = "this #if is left, as a unary operator in it or in a later #if takes a stale operand in this dialect";
                 self.draft.refuse(keyword_of(source, entry), reason);
+                self.held_back = true;
             } else {
                 verdicts.push((index, verdict));
             }
@@ -116,8 +117,11 @@ impl<'a> Walk<'a> {
             )
         });
         Walked {
-            verdicts,
-            draft: self.draft,
+            decisions: Decisions {
+                verdicts,
+                draft: self.draft,
+                held_back: self.held_back,
+            },
             inclusions: inclusions.collect(),
         }
     }
@@ -168,7 +172,8 @@ impl<'a> Walk<'a> {
                 EntryKind::Endif => self.close(open.pop()),
                 EntryKind::Unknown(name) if !self.hazards.has(name.key, Hazard::IsDefined) => {}
                 EntryKind::Stray | EntryKind::Unknown(_) => {
-                    self.state.forget(0..self.state.known().len())
+                    self.state.forget(0..self.state.known().len());
+                    self.held_back = true;
                 }
                 EntryKind::Include(None) | EntryKind::Other => {}
             }
@@ -240,6 +245,7 @@ impl<'a> Walk<'a> {
                 .flatten(),
         };
         if let Some(obstacle) = obstacle {
+            self.held_back = true;
             if is_source {
                 self.draft.refuse(
                     keyword_of(file, entry),
@@ -350,6 +356,7 @@ impl<'a> Walk<'a> {
     /// A header that includes itself may do, any number of times, whatever any arm of it does.
     fn include_again(&mut self, header: FileId) {
         let files = self.outlines.reach(header);
+        self.held_back = true;
         for entry in files.iter().flat_map(|(_, outline)| &outline.entries) {
             match &entry.kind {
                 EntryKind::Define(name) | EntryKind::Undefine(name) => {
@@ -378,6 +385,7 @@ impl<'a> Walk<'a> {
             self.include(header);
             touched.extend(self.state.roll_back(mark).into_iter().map(|(name, _)| name));
         }
+        self.held_back |= !touched.is_empty();
         self.state.forget(touched);
     }
 

@@ -1,218 +1,23 @@
-//! The directives of a file, in every arm, as the parser reads them when it knows no macros.
+//! Makes the outline of one file.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use bumpalo::Bump;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::sources::{Cache, Sources};
+use super::{Arms, Entry, EntryKind, Outline, Word};
+use crate::Problem;
 use crate::directive::{self, Command, Directive, Host, Parser};
 use crate::expr::Item;
 use crate::lexer::{Lexer, Token, TokenKind};
-use crate::macros::{Macro, Name, NameKey};
+use crate::macros::Name;
+use crate::rewrite::sources::Sources;
 use crate::scan::class::NameBytes;
 use crate::scan::{Scan, with_scan};
 use crate::source::FileId;
-use crate::{Problem, directive::DefineOption};
 
-/// A name where it stands in a file's clean text.
-#[derive(Clone, Copy)]
-pub(super) struct Word {
-    pub start: u32,
-    pub end: u32,
-    /// It is the same for two names that are one macro, and all but never for others.
-    pub key: NameKey,
-}
-
-pub(super) struct Entry {
-    /// From the `#` to the end of the line, with any comments and continuations.
-    pub line: Range<u32>,
-    /// Where the directive's name starts.
-    pub keyword: u32,
-    pub kind: EntryKind,
-    /// The innermost of the names whose call it may stand in, as an index into `callers`.
-    pub caller: Option<u32>,
-}
-
-pub(super) enum EntryKind {
-    Define(Word),
-    Undefine(Word),
-    /// There is no file if the header can't be found.
-    Include(Option<FileId>),
-    /// The header is named by this macro.
-    ComputedInclude(Word),
-    /// The names are a range of `tested`. `wanted` is none for `#if`, and says which kind otherwise.
-    Conditional {
-        names: Range<u32>,
-        wanted: Option<bool>,
-        arms: Arms,
-    },
-    /// `#else` or `#elif`, with the index of the directive that ends its arm.
-    Else(Option<u32>),
-    Endif,
-    /// An `#else` or `#endif` of a conditional in another file.
-    Stray,
-    /// A directive with this unknown name, which a macro could turn into any other.
-    Unknown(Word),
-    Other,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Arms {
-    /// The index of the directive that ends the first arm.
-    pub next: Option<u32>,
-    /// Whether the conditional ends in this file and has no `#elif`, so that it can be resolved.
-    pub is_regular: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Outline {
-    pub entries: Vec<Entry>,
-    /// The names that the conditionals test.
-    pub tested: Vec<Word>,
-    /// Each name whose `(` is open at some directive, with the index of the one around it.
-    pub callers: Vec<(Word, Option<u32>)>,
-    /// The indices of the entries that define each name.
-    pub definitions: FxHashMap<NameKey, Vec<u32>>,
-    /// Whether every conditional both starts and ends in it.
-    pub is_balanced: bool,
-}
-
-/// The outlines of the sources and their headers.
-pub(super) struct Outlines<'a> {
-    pub sources: &'a Sources<'a>,
-    cache: Cache<FileId, Outline>,
-}
-
-impl<'a> Outlines<'a> {
-    pub fn new(sources: &'a Sources<'a>) -> Self {
-        Self {
-            sources,
-            cache: Cache::new(),
-        }
-    }
-
-    pub fn get(&self, file: FileId) -> Arc<Outline> {
-        self.cache.get(file, || Reader::read(self.sources, file))
-    }
-
-    /// A file and all the headers that any arm of it leads to, each once.
-    pub fn reach(&self, root: FileId) -> Vec<(FileId, Arc<Outline>)> {
-        let mut files: Vec<(FileId, Arc<Outline>)> = Vec::new();
-        let mut waiting = Vec::from_iter(self.sources.forced_includes().chain([root]));
-        let (mut seen, mut computed) = (FxHashSet::default(), Vec::new());
-        while !waiting.is_empty() {
-            while let Some(file) = waiting.pop() {
-                if !seen.insert(file) {
-                    continue;
-                }
-                let outline = self.get(file);
-                for entry in &outline.entries {
-                    match entry.kind {
-                        EntryKind::Include(header) => waiting.extend(header),
-                        EntryKind::ComputedInclude(name) => computed.push((file, name.key)),
-                        _ => {}
-                    }
-                }
-                files.push((file, outline));
-            }
-            let named = computed
-                .iter()
-                .flat_map(|&(includer, name)| self.named_headers(&files, includer, name));
-            waiting.extend(named.filter(|header| !seen.contains(header)));
-        }
-        files
-    }
-
-    /// Shows `visit` each definition of a name that `-D` or one of the files has.
-    pub fn each_definition(
-        &self,
-        files: &[(FileId, Arc<Outline>)],
-        name: NameKey,
-        mut visit: impl FnMut(&Macro),
-    ) {
-        let (sources, arena) = (self.sources, Bump::new());
-        let options = sources
-            .session
-            .headers
-            .define_options()
-            .zip(&sources.options().defines);
-        let options =
-            options.filter(|(_, option)| self.key_of(DefineOption::new(option).name) == name);
-        let in_files = files.iter().flat_map(|(file, outline)| {
-            let indices = outline.definitions.get(&name).into_iter().flatten();
-            indices.map(|&index| (*file, Some(index)))
-        });
-        for (file, index) in options.map(|(file, _)| (file, None)).chain(in_files) {
-            self.definition(file, index, &arena).map(&mut visit);
-        }
-    }
-
-    /// The macro that an entry of a file defines or, without an entry, that the file of a `-D` does.
-    pub fn definition<'m>(
-        &self,
-        file: FileId,
-        entry: Option<u32>,
-        arena: &'m Bump,
-    ) -> Option<&'m Macro<'m>> {
-        let (sources, mut parser) = (self.sources, Parser::default());
-        let command = match entry {
-            Some(index) => {
-                parser
-                    .parse(
-                        &mut sources
-                            .lexer(file, self.get(file).entries[index as usize].line.clone()),
-                    )
-                    .ok()?
-                    .command
-            }
-            None => {
-                parser
-                    .parse_definition(&mut sources.lexer(file, 0..sources.text(file).len() as u32))
-                    .0
-            }
-        };
-        match command {
-            Command::Define(definition) => Some(definition.draft.keep(
-                arena,
-                sources.rules().significant_bytes,
-                0,
-            )),
-            _ => None,
-        }
-    }
-
-    /// The headers that `#include NAME` could name, by the definitions in the files.
-    pub fn named_headers(
-        &self,
-        files: &[(FileId, Arc<Outline>)],
-        includer: FileId,
-        name: NameKey,
-    ) -> Vec<FileId> {
-        let (mut headers, mut names, mut seen) = (Vec::new(), vec![name], FxHashSet::default());
-        while let Some(name) = names.pop() {
-            self.each_definition(files, name, |definition| {
-                match definition.body().trim_ascii() {
-                    [open @ (b'"' | b'<'), header @ .., b'"' | b'>'] => {
-                        headers.extend(self.sources.find_header(includer, header, *open == b'"'))
-                    }
-                    other => names.extend(Some(self.key_of(other)).filter(|&key| seen.insert(key))),
-                }
-            });
-        }
-        headers
-    }
-
-    pub fn key_of(&self, name: &[u8]) -> NameKey {
-        Name::new(name, self.sources.rules().significant_bytes).key
-    }
-}
-
-/// Makes the outline of one file.
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     sources: &'a Sources<'a>,
     lexer: Lexer<'a>,
+    /// Where the text after the latest deleted lines starts.
+    stretch_start: u32,
     outline: Outline,
     /// For each open conditional, the indices of its first directive and of its latest.
     open: Vec<(usize, usize)>,
@@ -238,8 +43,8 @@ impl<'a> Host<'a> for Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn read(sources: &'a Sources<'a>, file: FileId) -> Outline {
-        let lexer = sources.lexer(file, 0..sources.text(file).len() as u32);
+    pub fn read(sources: &'a Sources<'a>, file: FileId, deleted: &[Range<u32>]) -> Outline {
+        let lexer = sources.lexer(file, 0..0);
         let outline = Outline {
             is_balanced: true,
             ..Outline::default()
@@ -247,18 +52,24 @@ impl<'a> Reader<'a> {
         let mut reader = Self {
             sources,
             lexer,
+            stretch_start: 0,
             outline,
             open: Vec::new(),
             parentheses: Vec::new(),
             callers: Vec::new(),
         };
-        let (mut parser, mut at_line_start) = (Parser::default(), true);
-        while reader.lexer.refill() {
-            if at_line_start && reader.lexer.next_byte() == b'#' {
-                reader.read_directive(&mut parser);
-            } else {
-                at_line_start = with_scan!(reader.lexer.scanner, |scan| reader.pass_text(scan));
+        let (mut parser, end) = (Parser::default(), sources.text(file).len() as u32);
+        for gap in deleted.iter().chain([&(end..end)]) {
+            reader.lexer = sources.lexer(file, reader.stretch_start..gap.start);
+            let mut at_line_start = true;
+            while reader.lexer.refill() {
+                if at_line_start && reader.lexer.next_byte() == b'#' {
+                    reader.read_directive(&mut parser);
+                } else {
+                    at_line_start = with_scan!(reader.lexer.scanner, |scan| reader.pass_text(scan));
+                }
             }
+            reader.stretch_start = gap.end;
         }
         for &(first, _) in &reader.open {
             reader.outline.mark_irregular(first);
@@ -439,6 +250,7 @@ impl<'a> Reader<'a> {
             .entries
             .last()
             .map_or(0, |entry| entry.line.end)
+            .max(self.stretch_start)
             .min(offset);
         let whole = self.sources.text(self.lexer.file());
         let mut text = whole[after_directive as usize..offset as usize].trim_ascii_end();
@@ -471,29 +283,5 @@ impl<'a> Reader<'a> {
             around,
         ));
         Some(self.outline.callers.len() as u32 - 1)
-    }
-}
-
-impl Outline {
-    fn mark_irregular(&mut self, index: usize) {
-        if let EntryKind::Conditional { arms, .. } = &mut self.entries[index].kind {
-            arms.is_regular = false;
-        }
-    }
-
-    /// The index of a conditional's first directive, and those of its `#else`s and its `#endif`.
-    pub fn directives_of(&self, conditional: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(conditional), |&index| match self.entries[index].kind {
-            EntryKind::Conditional {
-                arms: Arms { next, .. },
-                ..
-            }
-            | EntryKind::Else(next) => next.map(|next| next as usize),
-            _ => None,
-        })
-    }
-
-    pub fn names_in(&self, names: &Range<u32>) -> &[Word] {
-        &self.tested[names.start as usize..names.end as usize]
     }
 }
