@@ -160,6 +160,11 @@ impl<'o> Sources<'o> {
             .map_or(&[], |text| &text.bytes)
     }
 
+    pub(super) fn lacks_last_newline(&self, file: FileId) -> bool {
+        let text = self.session.headers.get(file).text.as_ref();
+        text.is_ok_and(|text| text.added_newline)
+    }
+
     pub(super) fn lines(&self, file: FileId) -> &LineIndex {
         self.session.headers.lines(file, self.scanner)
     }

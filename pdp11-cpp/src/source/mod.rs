@@ -64,6 +64,8 @@ pub(crate) struct Extent {
 /// Clean text that is held whole. It is empty or ends with a newline.
 pub(crate) struct Text {
     pub bytes: Vec<u8>,
+    /// Whether the last newline is not in the file itself.
+    pub added_newline: bool,
     removed: Removed,
     lines: OnceLock<Arc<LineIndex>>,
 }
@@ -72,6 +74,7 @@ impl Text {
     pub fn new(bytes: Vec<u8>) -> Self {
         Self {
             bytes,
+            added_newline: false,
             removed: Removed::default(),
             lines: OnceLock::new(),
         }
@@ -85,6 +88,7 @@ impl Text {
                 let removed = stream.take_removed();
                 return Ok(Self {
                     removed,
+                    added_newline: stream.added_newline,
                     ..Self::new(stream.into_piece())
                 });
             }
@@ -92,6 +96,7 @@ impl Text {
         }
         Ok(Self {
             removed: stream.take_removed(),
+            added_newline: stream.added_newline,
             ..Self::new(bytes)
         })
     }

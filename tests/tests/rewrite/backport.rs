@@ -34,7 +34,7 @@ fn each_directive_and_comment_gets_its_smallest_equivalent() {
         ),
         (
             "#if 0\n  #if A\n  #elif B\n  #endif\n#endif",
-            "#if 0\n#  if A\n#  else\n#if B\n#endif\n#  endif\n#endif",
+            "#if 0\n#  if A\n#  else\n#if B\n#endif\n#  endif\n#endif\n",
         ),
         (
             " #pragma pack(1) // c\n",
@@ -161,6 +161,14 @@ fn what_has_no_equivalent_is_named_with_its_place_and_left() {
         ),
         ("#define N 1U\n#if N\n#endif\n", "2:5: error: N brings"),
         ("x = __DATE__;\n", "1:5: error: __DATE__ has no equivalent"),
+        (
+            &format!("s = \"{}\";\n", "a".repeat(511)),
+            "1:5: error: this string may overflow",
+        ),
+        (
+            "#define S(x) \"x\"/*#*/\n#define T(x) S(a x b)\nT()\n",
+            "3:1: error: T puts an empty actual into a string",
+        ),
     ] {
         let sandbox = Sandbox::with(&[("a.c", source)]);
         let ran = sh(&sandbox, "pdp11 backport a.c").ends(1, &format!("a.c:{expected}"));

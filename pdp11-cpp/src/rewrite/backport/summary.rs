@@ -48,6 +48,8 @@ pub(super) struct Demand<'a> {
     pub is_passed_on: bool,
     pub is_expanded_before_pasting: bool,
     pub is_expanded_before_quoting: bool,
+    /// Whether the string holds other tokens too, whose blanks change if the actual is empty.
+    pub is_quoted_with_others: bool,
     /// Whether it is called, or is pasted into a name, so that what it is decides what happens next.
     pub forms_name: bool,
     /// What stands right before it, and right after it, in each place where it is used.

@@ -78,6 +78,9 @@ pub(super) struct Reader<'e> {
     pub first_line_comment: Option<Range<u32>>,
 }
 
+/// The size of the original's input buffer, which must hold a whole token.
+const LONGEST_TOKEN: usize = 512;
+
 impl<'e> Reader<'e> {
     pub fn new(editor: Editor<'e>, is_assembler: bool) -> Self {
         let (text, splices) = (&*editor.spliced.text, &editor.spliced.splices[..]);
@@ -142,7 +145,13 @@ impl<'e> Reader<'e> {
                     break (Kind::Name, name_bytes.name_end(text, start));
                 }
                 b'0'..=b'9' => break (Kind::Number, name_bytes.number_end(text, start)),
-                b'"' | b'\'' => break (Kind::Quote, quote_end(text, start)),
+                b'"' | b'\'' => {
+                    let end = quote_end(text, start);
+                    if end - start > LONGEST_TOKEN {
+                        self.editor.refuse(start as u32..end as u32, "this string may overflow the original preprocessor's buffer of 512 bytes; split it");
+                    }
+                    break (Kind::Quote, end);
+                }
                 b'/' if matches!(text[start + 1], b'/' | b'*') => {
                     let end = self.pass_comment(start, mode);
                     let is_paste = mode != Mode::Text && &text[start..end] == b"/**/";

@@ -86,7 +86,13 @@ impl<'a> Unit<'a> {
                 self.edit(scope.file, |editor| editor.set_blanks(beside_gap.gap(), ""));
             }
         }
-        if demand.is_quoted {
+        if demand.is_quoted_with_others && tokens.is_empty() {
+            self.refuse(
+                scope.file,
+                callee,
+                "puts an empty actual into a string, where only ANSI C drops the blanks beside it",
+            );
+        } else if demand.is_quoted {
             self.quote(tokens, demand, scope);
         }
         let rescanned = self.paste(tokens, demand, scope);
@@ -153,6 +159,7 @@ impl<'a> Unit<'a> {
                 Kind::Formal(formal) => {
                     let outer = &mut scope.demands[formal as usize];
                     (outer.is_quoted, outer.is_expanded_before_quoting) = (true, true);
+                    outer.is_quoted_with_others |= tokens.len() > 1 || demand.is_quoted_with_others;
                 }
                 Kind::Quote
                     if !self.files[scope.file]
