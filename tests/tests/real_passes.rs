@@ -18,7 +18,7 @@ type Test = (&'static str, &'static [&'static str], fn());
 
 fn main() {
     let has_toolchain = std::env::var_os("PDP11_TOOLCHAIN").is_some_and(|path| !path.is_empty());
-    let tests: [Test; 8] = [
+    let tests: [Test; 9] = [
         ("a_program_runs_in_each_universe", &[], universes),
         (
             "objects_are_those_of_the_toolchains_own_driver",
@@ -27,6 +27,11 @@ fn main() {
         ),
         ("messages_have_true_places", &[], messages),
         ("names_are_checked_against_the_real_library", &[], names),
+        (
+            "a_program_is_right_once_its_clashes_are_renamed",
+            &[],
+            renamed,
+        ),
         ("archives_of_any_size_link", &[], archives),
         ("a_full_disk_fails_the_build", &[], full_disk),
         (
@@ -55,6 +60,16 @@ fn run(sandbox: &Sandbox, script: &str) -> Ran {
         toolchain.display()
     );
     sandbox.sh_with(driver(), &format!("{prelude}; {script}"))
+}
+
+fn renamed() {
+    let source = "int counter_reads, counter_writes, environment;\n\
+        main() { counter_reads = 1; counter_writes = 2; environment = 3;\n\
+        printf(\"%d %d\\n\", counter_reads, counter_writes); return 0; }\n";
+    let sandbox = Sandbox::with(&[("a.c", source)]);
+    run(&sandbox, "cargo-pdp11 run a.c").ends(1, "rename --clashes");
+    let script = "cargo-pdp11 rename --clashes --write a.c && cargo-pdp11 run a.c";
+    assert_eq!(run(&sandbox, script).ok(), "1 2\n");
 }
 
 fn universes() {

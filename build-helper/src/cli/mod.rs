@@ -2,11 +2,13 @@
 
 mod backport;
 mod cc;
+mod clashes;
 mod driver;
 mod generate;
 mod info;
 mod mentions;
 mod outcome;
+mod rename;
 mod rewriting;
 mod run;
 mod specialize;
@@ -52,6 +54,8 @@ enum Command {
     Where(mentions::Arguments),
     /// Rewrite what only an ANSI preprocessor understands
     Backport(backport::Arguments),
+    /// Rename identifiers, or give distinct spellings to the names that clash
+    Rename(rename::Arguments),
 }
 
 /// Runs the command, whose first word is the program.
@@ -65,6 +69,7 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
         (Some(Command::Specialize(arguments)), _) => specialize::run(arguments, &console),
         (Some(Command::Where(arguments)), _) => mentions::run(arguments, &console),
         (Some(Command::Backport(arguments)), _) => backport::run(arguments, &console),
+        (Some(Command::Rename(arguments)), _) => rename::run(arguments, &console),
         (None, Some(what)) => generate::run(what, Arguments::command(), &console),
         (None, None) => Err(Stop::Usage("name a subcommand; --help lists them".into())),
     };

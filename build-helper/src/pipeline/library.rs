@@ -16,7 +16,7 @@ const LONG_NAMES: &str = "\
     sys_errlist sys_nerr sys_siglist timezone ttyname ttyslot vhangup";
 
 /// The C library's name for a symbol of full length, if it is a well-known one.
-pub(super) fn name_in_c_library(symbol: &[u8]) -> Option<&'static str> {
+pub(crate) fn name_in_c_library(symbol: &[u8]) -> Option<&'static str> {
     static NAMES: std::sync::LazyLock<Map<&[u8], &str>> = std::sync::LazyLock::new(|| {
         let entry = |name: &'static str| (crate::c::linked(name.as_bytes()), name);
         LONG_NAMES.split(' ').map(entry).collect()
@@ -26,7 +26,50 @@ pub(super) fn name_in_c_library(symbol: &[u8]) -> Option<&'static str> {
 
 /// For each module in order, the members that the link needs of it. An object has none.
 pub(super) fn needed_members(modules: &[Module]) -> Vec<Vec<Member<'_>>> {
+    members_needed_by(Symbols::default(), modules)
+}
+
+/// Every external symbol of the modules and of their members.
+#[cfg(feature = "cli")]
+pub(crate) fn all_symbols(modules: &[Module]) -> impl Iterator<Item = &[u8]> {
+    let members = modules
+        .iter()
+        .flat_map(|module| archive::members(&module.bytes));
+    symbols_in(modules, members.flatten())
+}
+
+/// The symbols in what a link takes from `modules`, for a program that has not been compiled. Each
+/// of its own symbols comes with whether it is defined.
+#[cfg(feature = "cli")]
+pub(crate) fn symbols_taken<'m>(
+    own: &'m [(Vec<u8>, bool)],
+    modules: &'m [Module],
+) -> crate::Set<&'m [u8]> {
     let mut symbols = Symbols::default();
+    for (name, is_defined) in own {
+        let state = symbols.0.entry(name).or_insert(Section::Undefined);
+        if *is_defined {
+            *state = Section::Common;
+        }
+    }
+    symbols_in(
+        modules,
+        members_needed_by(symbols, modules).into_iter().flatten(),
+    )
+    .collect()
+}
+
+#[cfg(feature = "cli")]
+fn symbols_in<'m>(
+    modules: &'m [Module],
+    members: impl Iterator<Item = Member<'m>>,
+) -> impl Iterator<Item = &'m [u8]> {
+    let objects = modules.iter().map(|module| &module.bytes[..]);
+    let objects = objects.chain(members.map(|member| member.bytes));
+    objects.flat_map(aout::externals).map(|symbol| symbol.name)
+}
+
+fn members_needed_by<'m>(mut symbols: Symbols<'m>, modules: &'m [Module]) -> Vec<Vec<Member<'m>>> {
     let needed = modules.iter().map(|module| {
         symbols.load(&module.bytes);
         let mut waiting = archive::members(&module.bytes).unwrap_or_default();

@@ -36,8 +36,12 @@ use pdp11_cpp::{Options, Universe};
 pub(crate) use format::aout::is_linked;
 pub(crate) use format::tape;
 pub(crate) use jobs::Jobs;
+#[cfg(feature = "cli")]
+pub(crate) use library::{all_symbols, name_in_c_library, symbols_taken};
 pub(crate) use log::Log;
 pub(crate) use module::Module;
+#[cfg(feature = "cli")]
+pub(crate) use names::c_names_in_assembler;
 #[cfg(feature = "cli")]
 pub(crate) use passes::private_directory;
 pub(crate) use source::{Source, concatenate, texts};

@@ -59,6 +59,11 @@ impl Console {
         say(&format!("{}: error: {message}\n", self.program));
     }
 
+    /// Prints a warning that has no place in a source.
+    pub fn warning(&self, message: impl Display) {
+        say(&format!("{}: warning: {message}\n", self.program));
+    }
+
     /// Prints a report's diagnostics, without the warnings that an earlier report had too.
     pub fn report(&mut self, report: &Report) {
         let mut text = String::new();

@@ -93,6 +93,11 @@ impl<'o> Sources<'o> {
         self.operands.iter().map(|&file| &**self.path(file))
     }
 
+    /// How many threads the tools use.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
     /// The sources that are not text that the preprocessor takes, which every tool passes over.
     pub fn unreadable(&self) -> Vec<Refusal> {
         let refusal = |&file: &FileId| {

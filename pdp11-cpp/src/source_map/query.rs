@@ -225,6 +225,24 @@ impl SourceMap {
         files.map(|(&id, file)| (id, &*file.lines))
     }
 
+    /// The offsets in the output, in order, at which a byte is not spelled just after the last.
+    #[cfg(feature = "rewrite")]
+    pub(crate) fn seams(&self) -> Vec<usize> {
+        let (mut seams, mut expected) = (Vec::new(), None);
+        for block in 0..self.log.block_count() {
+            self.with_block(block, |tracker| {
+                for (mut at, slice) in tracker.runs.clone().unwrap_or_default() {
+                    tracker.spell(slice, &self.bodies, |place, length| {
+                        seams.extend((place != expected).then_some(at));
+                        expected = place.map(|(file, start)| (file, start + length));
+                        at += length as usize;
+                    });
+                }
+            });
+        }
+        seams
+    }
+
     fn index_by_source(&self) -> [ReverseIndex; 2] {
         let (mut copies, mut calls) = (Vec::new(), Vec::new());
         for block in 0..self.log.block_count() {

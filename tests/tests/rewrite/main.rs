@@ -7,3 +7,4 @@ mod common;
 mod mentions;
 mod patches;
 mod specialize;
+mod rename;

@@ -8,4 +8,6 @@ mod source;
 mod wording;
 
 pub(super) use program::Names;
+#[cfg(feature = "cli")]
+pub(crate) use source::c_names_in_assembler;
 pub(super) use source::{in_assembler, in_c};

@@ -91,6 +91,20 @@ pub fn in_assembler<'l, 's: 'l>(
     Ok(spellings)
 }
 
+/// Each C name that assembler text has, without its `_`, and whether it is defined there.
+#[cfg(feature = "cli")]
+pub fn c_names_in_assembler(text: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
+    let mut previous: &[u8] = b"";
+    words(text).filter_map(move |(word, at)| {
+        let is_common = std::mem::replace(&mut previous, word) == b".comm";
+        let is_set = matches!(
+            text[at + word.len()..].trim_ascii_start(),
+            [b':' | b'=', ..]
+        );
+        Some((word.strip_prefix(b"_")?, is_common || is_set))
+    })
+}
+
 /// The names in each `.globl` and `.comm`.
 fn globals(text: &[u8]) -> impl Iterator<Item = (&[u8], usize)> {
     let mut is_listing = false;
