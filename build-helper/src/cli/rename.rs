@@ -82,6 +82,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
 struct OnDemand<'s, F>(&'s LazyCell<Survey, F>);
 
 impl<F: FnOnce() -> Survey> Meanings for OnDemand<'_, F> {
+    fn is_compiled(&self, name: &[u8]) -> bool {
+        self.0.is_compiled(name)
+    }
+
     fn share_a_name_space(&self, one: &[u8], other: &[u8]) -> bool {
         self.0.share_a_name_space(one, other)
     }

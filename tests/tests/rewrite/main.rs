@@ -6,5 +6,5 @@ mod backport;
 mod common;
 mod mentions;
 mod patches;
-mod specialize;
 mod rename;
+mod specialize;

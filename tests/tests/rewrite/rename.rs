@@ -1,18 +1,16 @@
 //! `cargo pdp11 rename`.
 
-use pdp11_cpp::Options;
 use pdp11_cpp::rewrite::{Renamer, Sources};
 use pdp11_cpp_tests::{Ran, Sandbox, driver};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::common::{options_in, sh};
+
 type Files<'a> = &'a [(&'a str, &'a str)];
 
 fn rename(sandbox: &Sandbox, arguments: &str) -> Ran {
-    sandbox.sh_with(
-        driver(),
-        &format!("unset PDP11_TOOLCHAIN; cargo-pdp11 rename {arguments}"),
-    )
+    sh(sandbox, &format!("pdp11 rename {arguments}"))
 }
 
 fn sandbox_of(files: Files, spell: impl Fn(&str) -> String) -> Sandbox {
@@ -209,6 +207,8 @@ fn a_new_name_must_be_free() {
     }
     let sandbox = Sandbox::with(&files);
     rename(&sandbox, "local=transmi2 s=member_a2 .").ok();
+    sandbox.write("c.c", "#define transmit 1\n");
+    rename(&sandbox, "x=transmi2 .").ends(1, "the linker keeps only 7");
 }
 
 #[test]
@@ -339,6 +339,11 @@ fn a_name_that_nothing_defines_is_only_reported() {
         &files,
         "b.c:1:7: error: `abcdefg2` is taken for `abcdefg1`",
     );
+    let files = [
+        ("a.c", "f() { int counter_a; counter_x++; }\n"),
+        ("b.c", "g() { int @, counter_a; }\n"),
+    ];
+    assert_separates("counter_b", "count_b", ".", &files);
     let files = [("a.c", "#include \"missing.h\"\n")];
     rename(&Sandbox::with(&files), "--clashes .").ends(0, "warning: clashes may be missed");
 }
@@ -383,8 +388,7 @@ proptest! {
     ) {
         let text = format!("#define Q(a) \"a\"\n#define ID(a)a\n#define CAT(a,b)a/**/b\nold;\n{}\n", pieces.concat());
         let sandbox = Sandbox::with(&[("a.c", &text)]);
-        let mut options = Options::default();
-        options.working_dir = Some(sandbox.root.clone().into());
+        let options = options_in(&sandbox);
         let output = || {
             let mut output = Vec::new();
             let report = options.preprocess_file("a.c", &mut output).unwrap();

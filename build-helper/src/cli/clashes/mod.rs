@@ -92,10 +92,12 @@ impl Survey {
             .programs
             .iter()
             .flat_map(|program| self.clashes_in(program, &contested, library));
-        for rivals in in_units
+        let all = in_units
             .chain(in_programs)
-            .chain(self.macro_clashes(renamer))
-        {
+            .chain(self.macro_clashes(renamer));
+        // A name that the code also spells in another way has to stay as it is.
+        let (mut seen, mut misspelled) = (Set::default(), Set::default());
+        for rivals in all.filter(|rivals| seen.insert(rivals.clone())) {
             let is_real = |Rival {
                                name, is_defined, ..
                            }: &&Rival| {
@@ -106,6 +108,9 @@ impl Survey {
                 })
             };
             let (real, doubtful): (Vec<&Rival>, Vec<&Rival>) = rivals.iter().partition(is_real);
+            if !doubtful.is_empty() {
+                misspelled.extend(real.iter().map(|rival| rival.name.clone()));
+            }
             for rival in doubtful.into_iter().filter(|rival| rival.is_silent) {
                 let mut others = real
                     .iter()
@@ -125,7 +130,7 @@ impl Survey {
             |name: &[u8]| self.has(name, usage::LINKED) && !self.has(name, usage::EXPORTED);
         renamer.separate(
             &clashes,
-            |name| is_known(name) || is_imported(name),
+            |name| is_known(name) || is_imported(name) || misspelled.contains(name),
             |name| library.has_stem(name),
         )
     }
@@ -207,7 +212,7 @@ impl Survey {
             .collect()
     }
 
-    /// The pairs of spellings that the dialect takes for one macro.
+    /// The groups of spellings that the dialect takes for one macro.
     fn macro_clashes(&self, renamer: &Renamer) -> Vec<Vec<Rival>> {
         let rival = |name: &[u8]| Rival {
             name: name.to_vec(),
@@ -224,6 +229,10 @@ impl Survey {
 
 /// A name that only skipped text has could be anything.
 impl Meanings for Survey {
+    fn is_compiled(&self, name: &[u8]) -> bool {
+        self.names.contains_key(name)
+    }
+
     fn share_a_name_space(&self, one: &[u8], other: &[u8]) -> bool {
         let [one, other] = [one, other].map(|name| self.names.get(name).unwrap_or(&u8::MAX));
         one & other & usage::NAME_SPACES != 0

@@ -52,7 +52,7 @@ mod tests {
             ("tcp_output", "tcp_outflags", "output_tcp"),
             ("MAX_LINE_COUNT", "MAX_LINE_LENGTH", "MAX_L_COUNT"),
             ("connected", "connected_to", "conncted"),
-            ("________x", "________y", "_2_________x"),
+            ("________1", "________2", "_2_________1"),
         ] {
             let found = super::spellings(name.as_bytes(), rival.as_bytes()).next();
             assert_eq!(found.unwrap(), best.as_bytes(), "{name}");
