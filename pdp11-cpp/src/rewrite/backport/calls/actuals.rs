@@ -80,7 +80,10 @@ impl<'a> Unit<'a> {
         {
             let is_trimmed = is_trimmed[side] || (tokens.is_empty() && is_trimmed[1 - side]);
             has_blanks[side] = beside_gap.spacing == Spacing::Blank && !is_trimmed;
-            if is_trimmed && scope.is_quoted && beside_gap.spacing == Spacing::Blank {
+            if is_trimmed
+                && scope.is_quoted
+                && matches!(beside_gap.spacing, Spacing::Blank | Spacing::Comment)
+            {
                 self.refuse(scope.file, callee, "needs a blank taken out of its call, which would change the string that the call goes into");
             } else if is_trimmed {
                 self.edit(scope.file, |editor| editor.set_blanks(beside_gap.gap(), ""));
