@@ -49,18 +49,3 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
         None => printable(bytes),
     }
 }
-
-/// Appends a range of `text`. A short one is copied at a fixed length, which needs no call.
-#[inline(always)]
-pub(crate) fn append_range(buffer: &mut Vec<u8>, text: &[u8], start: usize, end: usize) {
-    const SHORT: usize = 32;
-    let (text, length) = (&text[start..], end - start);
-    match text.first_chunk::<SHORT>() {
-        Some(chunk) if length <= SHORT => {
-            let wanted = buffer.len() + length;
-            buffer.extend_from_slice(chunk);
-            buffer.truncate(wanted);
-        }
-        _ => buffer.extend_from_slice(&text[..length]),
-    }
-}

@@ -70,12 +70,13 @@ impl<'s> Events<'s> {
         }
     }
 
-    /// A replacement of this length has been pushed back for the call at `spot`.
+    /// A replacement of this length has been pushed back for the call that the lexer has read.
     #[inline(always)]
     pub fn expanded(
         &mut self,
+        lexer: &Lexer,
         definition: &'s Macro<'s>,
-        spot: Spot,
+        in_replacement_at: Option<Place>,
         length: usize,
         is_written: bool,
     ) {
@@ -84,7 +85,10 @@ impl<'s> Events<'s> {
             trace.replace(definition.number, length as u32, is_written);
         }
         if let Some(journal) = &mut self.journal {
-            journal.note(Happening::Expand(definition), spot);
+            journal.note(
+                Happening::Expand(definition),
+                lexer.spot_of_call(in_replacement_at),
+            );
         }
     }
 
@@ -134,9 +138,7 @@ impl Events<'_> {
     /// Bytes of the lexer's window went to the output.
     #[inline(always)]
     pub fn wrote(&mut self, place: Place, length: usize) {
-        if let Some(trace) = &mut self.trace
-            && length > 0
-        {
+        if let Some(trace) = &mut self.trace {
             trace.write(Step::Write(place, length as u32), length);
         }
     }
@@ -179,9 +181,7 @@ impl Events<'_> {
     #[inline(always)]
     pub fn actuals_read(&mut self, starts: &[u32]) {
         if let Some(trace) = &mut self.trace {
-            for pair in starts.windows(2) {
-                trace.push(Step::Actual(pair[1] - pair[0] - 1));
-            }
+            trace.split_actuals(starts);
         }
     }
 

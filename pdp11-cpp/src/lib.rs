@@ -22,6 +22,7 @@
 //! calls. Any number of runs can go on at once.
 
 mod batch;
+mod buffer;
 mod builtin;
 mod bytes;
 #[cfg(feature = "cli")]

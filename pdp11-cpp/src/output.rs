@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::bytes::append_range;
+use crate::buffer::Buffer;
 use crate::events::Events;
 use crate::lexer::{Lexer, Part, Token};
 
@@ -15,7 +15,7 @@ const HISTORY: usize = 256;
 
 pub(crate) struct Output<'w> {
     /// The text from the offset `start` on.
-    text: Vec<u8>,
+    text: Buffer,
     start: usize,
     /// How much of `text` has been passed on.
     passed: usize,
@@ -26,7 +26,7 @@ pub(crate) struct Output<'w> {
 impl<'w> Output<'w> {
     pub fn new(writer: &'w mut dyn Write) -> Self {
         Self {
-            text: Vec::with_capacity(2 * FIRST_WRITE),
+            text: Buffer::with_capacity(2 * FIRST_WRITE),
             start: 0,
             passed: 0,
             writer,
@@ -42,18 +42,18 @@ impl<'w> Output<'w> {
 
     /// The text from an offset on, if it is still held.
     pub fn since(&self, offset: usize) -> Option<&[u8]> {
-        self.text.get(offset.checked_sub(self.start)?..)
+        self.text.text().get(offset.checked_sub(self.start)?..)
     }
 
     /// The last bytes, as far back as they are always held.
     pub fn recent(&self) -> &[u8] {
-        &self.text[self.text.len().saturating_sub(HISTORY)..]
+        &self.text.text()[self.text.len().saturating_sub(HISTORY)..]
     }
 
     /// Appends a range of the lexer's window.
     #[inline(always)]
     pub fn copy(&mut self, lexer: &Lexer, start: usize, end: usize, events: &mut Events) {
-        append_range(&mut self.text, lexer.bytes(), start, end);
+        self.text.append(lexer.bytes(), start, end);
         events.wrote(lexer.place(start), end - start);
     }
 
@@ -69,30 +69,40 @@ impl<'w> Output<'w> {
     #[inline(always)]
     pub fn copy_newlines(&mut self, lexer: &Lexer, token: Token, events: &mut Events) {
         if token.newlines > 0 {
-            self.text.resize(self.text.len() + token.newlines, b'\n');
+            let mut left = token.newlines;
+            while left > 0 {
+                let count = left.min(16);
+                self.text.fill(|room| {
+                    *room = [b'\n'; 16];
+                    count
+                });
+                left -= count;
+            }
             events.wrote_newlines(lexer.place(token.start), lexer.spelling(token));
         }
     }
 
     /// Appends bytes that are nowhere in the source.
     pub fn generate(&mut self, bytes: &[u8], events: &mut Events) {
-        self.text.extend_from_slice(bytes);
+        self.text.extend(bytes);
         events.generated(bytes.len());
     }
 
     pub fn marker(&mut self, line: usize, file: &[u8], events: &mut Events) {
         let before = self.text.len();
-        self.text.extend_from_slice(b"# ");
+        self.text.extend(b"# ");
         self.text
-            .extend_from_slice(itoa::Buffer::new().format(line).as_bytes());
-        self.text.extend_from_slice(b" \"");
-        self.text.extend_from_slice(file);
-        self.text.extend_from_slice(b"\"\n");
+            .extend(itoa::Buffer::new().format(line).as_bytes());
+        self.text.extend(b" \"");
+        self.text.extend(file);
+        self.text.extend(b"\"\n");
         events.generated(self.text.len() - before);
     }
 
     pub fn drop_last_newline(&mut self) {
-        self.text.pop_if(|last| *last == b'\n');
+        if self.text.text().ends_with(b"\n") {
+            self.text.shorten_to(self.text.len() - 1);
+        }
     }
 
     #[inline(always)]
@@ -106,9 +116,12 @@ impl<'w> Output<'w> {
         end: usize,
         write: impl FnOnce(&[u8], &mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        write(&self.text[self.passed..end - self.start], self.writer)?;
+        write(
+            &self.text.text()[self.passed..end - self.start],
+            self.writer,
+        )?;
         let spent = self.text.len().saturating_sub(HISTORY);
-        self.text.drain(..spent);
+        self.text.remove_start(spent);
         self.start += spent;
         self.passed = end - self.start;
         self.worth_a_write = (end / 4).clamp(FIRST_WRITE, LARGEST_WRITE);

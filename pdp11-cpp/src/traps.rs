@@ -20,7 +20,7 @@ pub(crate) type Findings = Vec<(Problem, Spot)>;
 pub(crate) fn in_definition(definition: &Definition, lexer: &mut Lexer, all: bool) -> Findings {
     let mut findings = Findings::new();
     let body = &definition.draft.body;
-    if body.contains(&b'#') || body.contains(&b'/') {
+    if memchr::memchr2(b'#', b'/', body).is_some() {
         find_ansi_operators(definition, lexer, all, &mut findings);
     }
     if all {

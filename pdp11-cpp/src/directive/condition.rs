@@ -2,6 +2,7 @@
 
 use super::{Host, expands, ignore_comment};
 use crate::Problem;
+use crate::buffer::Buffer;
 use crate::bytes::quoted;
 use crate::expr::{self, Failure, Fault, Item};
 use crate::lexer::{Lexer, Spot, Token, TokenKind};
@@ -18,7 +19,7 @@ pub(crate) struct Condition {
     /// Each operand of `defined` that is too long for the dialect to find.
     pub unfindable_names: Vec<(String, Spot)>,
     /// The first token of each item, and where each ends in that text.
-    spellings: Vec<u8>,
+    spellings: Buffer,
     spelling_ends: Vec<usize>,
 }
 
@@ -28,7 +29,7 @@ impl Condition {
         self.items.clear();
         self.spots.clear();
         self.unfindable_names.clear();
-        self.spellings.clear();
+        self.spellings.shorten_to(0);
         self.spelling_ends.clear();
         self.malformed = None;
         loop {
@@ -45,8 +46,9 @@ impl Condition {
                 host.refuse_condition(spot);
                 return Err(Halt);
             }
-            let spelling = host.lexer().spelling(token);
-            self.spellings.extend_from_slice(spelling);
+            let lexer = host.lexer();
+            self.spellings.append(lexer.bytes(), token.start, token.end);
+            let spelling = lexer.spelling(token);
             let item = match token.kind {
                 TokenKind::Name if spelling == b"defined" => {
                     self.defined(host, &mut token)?.ok_or(Problem::BadDefined)
@@ -110,7 +112,7 @@ impl Condition {
         let start = index
             .checked_sub(1)
             .map_or(0, |before| self.spelling_ends[before]);
-        Some(&self.spellings[start..end])
+        Some(&self.spellings.text()[start..end])
     }
 
     /// What to say of a failure to evaluate the items, and where.
@@ -130,11 +132,12 @@ impl Condition {
 }
 
 /// The next token that can be part of an expression, or that ends the line.
+#[inline]
 fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     loop {
         let lexer = host.lexer();
         lexer.skip_blanks();
-        let token = lexer.next_token();
+        let token = lexer.next_token_inline();
         match token.kind {
             TokenKind::Blank | TokenKind::Continuation => {}
             TokenKind::Comment if lexer.rules.if_comments_write_newlines => {

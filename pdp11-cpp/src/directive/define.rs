@@ -1,5 +1,7 @@
 //! The name, the formals and the body of a `#define`.
 
+use std::cmp::Ordering;
+use std::mem::replace;
 use std::ops::Range;
 
 use super::Host;
@@ -8,6 +10,7 @@ use crate::bytes::quoted;
 use crate::lexer::{Lexer, Part, Token, TokenKind};
 use crate::macros::{Draft, MacroKind};
 use crate::scan::class::is_blank;
+use crate::scan::first_eight;
 
 /// A definition as it was read. Its ranges are of the lexer's window, and so valid as tokens are.
 #[derive(Default)]
@@ -23,8 +26,15 @@ pub(crate) struct Definition {
     /// Where the body was read from: an offset in it, and the index in the window of the bytes from
     /// there on. The bytes of a cut in a comment have no index.
     pub stretches: Vec<(usize, Option<usize>)>,
-    /// Each formal's name and number, in the order of their names.
-    formals: Vec<(Range<usize>, u32)>,
+    /// They are sorted by name, once all have been read.
+    formals: Vec<Formal>,
+}
+
+struct Formal {
+    name: Range<usize>,
+    /// The first eight bytes of its name.
+    head: u64,
+    number: u32,
 }
 
 impl Definition {
@@ -94,8 +104,11 @@ impl Definition {
                 (TokenKind::Name, name) => {
                     self.draft.head.extend_from_slice(name);
                     self.draft.head.push(b',');
-                    self.formals
-                        .push((last.start..last.end, self.formals.len() as u32));
+                    self.formals.push(Formal {
+                        name: last.start..last.end,
+                        head: first_eight(text, last.start, name.len()),
+                        number: self.formals.len() as u32,
+                    });
                 }
                 (TokenKind::Blank | TokenKind::Comment, _) | (_, b",") => {}
                 (_, b")") => {
@@ -103,7 +116,7 @@ impl Definition {
                         formals: self.formals.len() as u32,
                     };
                     self.formals
-                        .sort_by_key(|(name, _)| by_length(&text[name.clone()]));
+                        .sort_by_key(|formal| in_order(text, formal.name.clone()));
                     return Ok(());
                 }
                 _ if last.ends_line() => {
@@ -116,25 +129,36 @@ impl Definition {
 
     /// The number of the formal that a range of the window names. Of two alike, the last counts.
     fn formal(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
-        let word = &text[word];
+        let (head, rest) = in_order(text, word);
+        let compare = |formal: &Formal| match formal.head.cmp(&head) {
+            Ordering::Equal if formal.name.len() > 8 || !rest.is_empty() => {
+                in_order(text, formal.name.clone()).1.cmp(rest)
+            }
+            order => order,
+        };
         let after = self
             .formals
-            .partition_point(|(name, _)| by_length(&text[name.clone()]) <= by_length(word));
-        let (name, number) = self.formals[..after].last()?;
-        (text[name.clone()] == *word).then_some(*number)
+            .partition_point(|formal| compare(formal).is_le());
+        let last = self.formals[..after].last()?;
+        compare(last).is_eq().then_some(last.number)
     }
 
     /// Reads the rest of the line, and gives the token that ends it.
     fn read_body<'s>(&mut self, host: &mut impl Host<'s>) -> Token {
-        // Where the last token ended, unless it was a blank, which nothing can join with.
-        let mut joinable_end = None;
+        // Nothing can join with a blank, or with the start of the body.
+        let mut is_joinable = false;
+        // Tokens that stand side by side and need no change are copied together.
+        let mut uncopied = 0..0;
         loop {
             let token = match self.formals.is_empty() {
                 true => plain_tokens(host.lexer()).unwrap_or_else(|| next_token(host)),
                 false => next_token(host),
             };
             match token.kind {
-                TokenKind::Newline | TokenKind::EndOfFile => return token,
+                TokenKind::Newline | TokenKind::EndOfFile => {
+                    self.copy_range(host.lexer(), uncopied);
+                    return token;
+                }
                 TokenKind::Continuation => {
                     if host.lexer().rules.body_continuation_writes_newline {
                         host.write_newlines(token);
@@ -145,22 +169,25 @@ impl Definition {
             }
             let lexer = host.lexer();
             let text = lexer.bytes();
-            if matches!(joinable_end, Some(end) if end != token.start)
-                && !is_blank(text[token.start])
-            {
-                self.draft.add_joint();
+            if token.start != uncopied.end {
+                self.copy_range(lexer, replace(&mut uncopied, token.start..token.start));
+                if is_joinable && !is_blank(text[token.start]) {
+                    self.draft.add_joint();
+                }
             }
-            joinable_end = if is_blank(text[token.end - 1]) {
-                None
-            } else {
-                Some(token.end)
+            is_joinable = !is_blank(text[token.end - 1]);
+            let formal = match token.kind {
+                TokenKind::Name => self.formal(text, token.start..token.end),
+                _ => None,
             };
-            match token.kind {
-                TokenKind::Name => match self.formal(text, token.start..token.end) {
-                    Some(formal) => self.draft.add_use(formal),
-                    None => self.copy(lexer, token),
-                },
-                TokenKind::Quote if !self.formals.is_empty() => {
+            if formal.is_none() && !matches!(token.kind, TokenKind::Quote | TokenKind::Comment) {
+                uncopied.end = token.end;
+                continue;
+            }
+            self.copy_range(lexer, replace(&mut uncopied, token.end..token.end));
+            match (formal, token.kind) {
+                (Some(formal), _) => self.draft.add_use(formal),
+                (_, TokenKind::Quote) if !self.formals.is_empty() => {
                     self.copy_quote_with_formals(lexer, token)
                 }
                 _ => self.copy(lexer, token),
@@ -184,30 +211,40 @@ impl Definition {
     }
 
     fn copy(&mut self, lexer: &Lexer, token: Token) {
-        lexer.copy_token(token, |part| {
-            let (bytes, index) = match part {
-                Part::Copied(start, end) => (&lexer.bytes()[start..end], Some(start)),
-                Part::Made(bytes) => (bytes, None),
-            };
-            let at = self.draft.body.len();
-            let goes_on = matches!(self.stretches.last(), Some(&(from, Some(first))) if Some(first + at - from) == index);
-            if !goes_on && !bytes.is_empty() {
-                self.stretches.push((at, index));
+        lexer.copy_token(token, |part| match part {
+            Part::Copied(start, end) => self.copy_range(lexer, start..end),
+            Part::Made(bytes) => {
+                self.stretches.push((self.draft.body.len(), None));
+                self.draft.body.extend_from_slice(bytes);
             }
-            self.draft.body.extend_from_slice(bytes);
         });
+    }
+
+    #[inline]
+    fn copy_range(&mut self, lexer: &Lexer, range: Range<usize>) {
+        if range.start == range.end {
+            return;
+        }
+        let at = self.draft.body.len();
+        if !matches!(self.stretches.last(), Some(&(from, Some(first))) if first + at - from == range.start)
+        {
+            self.stretches.push((at, Some(range.start)));
+        }
+        self.draft.body.extend_from_slice(&lexer.bytes()[range]);
     }
 }
 
-/// An order of names in which most comparisons need no look at the bytes.
-fn by_length(name: &[u8]) -> (usize, &[u8]) {
-    (name.len(), name)
+/// An order of names in which most comparisons need only their first bytes.
+fn in_order(text: &[u8], name: Range<usize>) -> (u64, &[u8]) {
+    let rest = &text[name.end.min(name.start + 8)..name.end];
+    (first_eight(text, name.start, name.len()), rest)
 }
 
 /// The next token. Comments are removed even with `-C`, in most dialects.
+#[inline]
 fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     loop {
-        let token = host.lexer().next_token();
+        let token = host.lexer().next_token_inline();
         if !matches!(token.kind, TokenKind::Comment)
             || (host.keeps_comments() && host.lexer().rules.keeps_comments_in_bodies)
         {

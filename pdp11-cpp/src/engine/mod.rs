@@ -206,7 +206,7 @@ impl Engine<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn try_to_pass_on_output(&mut self) -> Result<(), Halt> {
         let (lexer, offset) = (&self.input.lexer, self.output.offset());
         let is_in_replacement = lexer.is_pushed_back(lexer.at());

@@ -3,11 +3,13 @@
 //! Each loop ends at a newline that a directive may follow, or at the end of the window, and tells
 //! whether a line starts there.
 
+use std::mem::take;
+
 use super::Engine;
 use super::messages::Level;
 use crate::bytes::quoted;
 use crate::expander::{Call, Pause, Recipe, Replaced};
-use crate::lexer::{Place, Spot, Token, TokenKind};
+use crate::lexer::{Next, Place, Spot, Token, TokenKind};
 use crate::limits::{self, Halt};
 use crate::macros::{Macro, MacroKind};
 use crate::scan::Scan;
@@ -41,39 +43,28 @@ impl<'s> Engine<'s> {
         // to need nothing, and so are copied later, together with their neighbours.
         let mut uncopied = self.input.lexer.at();
         scan.use_filter(self.events.recorder.filter_or(self.macros.filter()));
+        let warns = self.options.extra_warnings;
         loop {
             let (from, lexer) = (self.input.lexer.at(), &mut self.input.lexer);
-            let next =
-                lexer.pass_live_text(scan, self.events.recorder.filter_or(self.macros.filter()));
-            if self.options.extra_warnings {
-                self.warn_of_text(from, next, std::mem::take(&mut at_line_start));
+            let filter = self.events.recorder.filter_or(self.macros.filter());
+            let token = match lexer.pass_live_text(scan, filter) {
+                Next::Name(name, head) => {
+                    if warns {
+                        self.warn_of_text(from, None, take(&mut at_line_start));
+                    }
+                    uncopied = self.name_in_text(scan, name, head, uncopied)?;
+                    continue;
+                }
+                Next::Other(token) => Some(token),
+                Next::EndOfWindow => None,
+            };
+            if warns {
+                self.warn_of_text(from, token, take(&mut at_line_start));
             }
-            let Some(token) = next else {
+            let Some(token) = token else {
                 self.copy_up_to_here(uncopied);
                 return Ok(false);
             };
-            if let TokenKind::Name = token.kind {
-                let Some(definition) = self.look_up(token) else {
-                    self.input.lexer.consume(token);
-                    continue;
-                };
-                self.copy_up_to_here(uncopied);
-                self.pass_on_output()?;
-                self.input.lexer.consume(token);
-                uncopied = token.start;
-                if self.call(scan, definition, token, Context::Text)? {
-                    let lexer = &mut self.input.lexer;
-                    uncopied = lexer.at();
-                    // Nothing after the replacement has changed, so what was scanned there holds.
-                    if definition.is_inert
-                        && lexer.pass_inert_text(definition.body().len(), token.end)
-                    {
-                        continue;
-                    }
-                }
-                scan.forget();
-                continue;
-            }
             if !matches!(token.kind, TokenKind::Newline | TokenKind::Number) {
                 self.budget.spend_in_header(limits::work::TOKEN);
             }
@@ -91,13 +82,46 @@ impl<'s> Engine<'s> {
         }
     }
 
+    /// Consumes a name, and any call that it starts. It gives where the text yet to be copied starts.
+    #[inline(always)]
+    fn name_in_text(
+        &mut self,
+        scan: &mut impl Scan,
+        name: Token,
+        head: u64,
+        uncopied: usize,
+    ) -> Result<usize, Halt> {
+        let found = self
+            .macros
+            .find(self.input.lexer.name_with_head(name, head));
+        self.events.looked_up(&self.input.lexer, name, found);
+        let Some(definition) = found else {
+            self.input.lexer.consume(name);
+            return Ok(uncopied);
+        };
+        self.copy_up_to_here(uncopied);
+        self.pass_on_output()?;
+        self.input.lexer.consume(name);
+        if !self.call(scan, definition, name, Context::Text)? {
+            scan.forget();
+            return Ok(name.start);
+        }
+        let lexer = &mut self.input.lexer;
+        let replacement = lexer.at();
+        // Nothing after an inert replacement has changed, so what was scanned there still holds.
+        if !(definition.is_inert && lexer.pass_inert_text(definition.body().len(), name.end)) {
+            scan.forget();
+        }
+        Ok(replacement)
+    }
+
     #[inline(always)]
     pub(super) fn skipped_text(&mut self, scan: &mut impl Scan, mut at_line_start: bool) -> bool {
         loop {
             let from = self.input.lexer.at();
             let next = self.input.lexer.pass_skipped_text(scan);
             if self.options.extra_warnings {
-                self.warn_of_text(from, None, std::mem::take(&mut at_line_start));
+                self.warn_of_text(from, None, take(&mut at_line_start));
             }
             let Some(token) = next else {
                 return false;
@@ -149,7 +173,7 @@ impl<'s> Engine<'s> {
     }
 
     /// Gives the warnings of `-Wall` for the plain text since `from`, and for the token after it.
-    #[inline(never)]
+    #[cold]
     fn warn_of_text(&mut self, from: usize, next: Option<Token>, at_line_start: bool) {
         for spot in traps::indented_directives(&self.input.lexer, from, at_line_start) {
             self.report(Level::Trap, Problem::IndentedDirective, spot);
@@ -206,9 +230,12 @@ impl<'s> Engine<'s> {
         name: Token,
         context: Context,
     ) -> Result<bool, Halt> {
-        let mut spot = self.input.lexer.spot(name.start, name.end);
         self.events.began_call(&self.input.lexer, name);
-        let is_written = !matches!(context, Context::Operands);
+        let mut call = Call {
+            definition,
+            in_replacement_at: None,
+            is_written: !matches!(context, Context::Operands),
+        };
         if let MacroKind::Function { formals } = definition.kind {
             if !self.input.lexer.eat(b'(') {
                 scan.forget();
@@ -216,38 +243,30 @@ impl<'s> Engine<'s> {
                     return Ok(false);
                 }
             }
-            if !self.read_actuals(scan, definition, context, &mut spot)? {
+            call.in_replacement_at = self.input.lexer.begin_call(name);
+            if !self.read_actuals(scan, &mut call, context)? {
                 return Ok(true);
             }
             if self.expander.actuals.count() != formals as usize {
-                self.warn_of_mismatch(definition, formals as usize, spot);
+                self.warn_of_mismatch(call, formals as usize);
             }
-            let call = Call {
-                definition,
-                spot,
-                is_written,
-            };
             self.replace(call, Recipe::Substitution)?;
-        } else if let MacroKind::Object = definition.kind {
-            self.replace(
-                Call {
-                    definition,
-                    spot,
-                    is_written,
-                },
-                Recipe::Body,
-            )?;
         } else {
-            self.replace_computed(Call {
-                definition,
-                spot,
-                is_written,
-            })?;
+            call.in_replacement_at = self.input.lexer.begin_call(name);
+            match definition.kind {
+                MacroKind::Object => self.replace(call, Recipe::Body)?,
+                _ => self.replace_computed(call)?,
+            }
         }
         Ok(true)
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn spot_of(&self, call: Call) -> Spot {
+        self.input.lexer.spot_of_call(call.in_replacement_at)
+    }
+
+    #[cold]
     fn replace_computed(&mut self, call: Call<'s>) -> Result<(), Halt> {
         let text = match call.definition.kind {
             MacroKind::Line => itoa::Buffer::new().format(self.input.lexer.line()).into(),
@@ -270,17 +289,17 @@ impl<'s> Engine<'s> {
             return self.stop_runaway();
         };
         if self.options.extra_warnings && call.is_written {
-            self.warn_of_joining(call.definition, length, call.spot);
+            self.warn_of_joining(call, length);
         }
         if self.budget.is_in_header() {
             self.budget.spend(work as u64 * limits::work::EXPANDED_BYTE);
-            self.check_budget(call.spot)?;
+            self.check_budget(self.spot_of(call))?;
         }
         Ok(())
     }
 
     /// Consumes the blanks, comments and newlines before a call's `(` and the `(`, or else nothing.
-    #[inline(never)]
+    #[cold]
     fn open_distant_call(&mut self, context: Context) -> bool {
         let lexer = &mut self.input.lexer;
         let Some(parenthesis) = lexer.parenthesis_ahead(context.spans_lines()) else {
@@ -295,54 +314,70 @@ impl<'s> Engine<'s> {
         true
     }
 
-    /// Reads up to the call's `)`, takes that into `spot`, and tells whether there was one.
+    /// Reads up to the call's `)`, and tells whether there was one.
     #[inline(always)]
     fn read_actuals(
         &mut self,
         scan: &mut impl Scan,
-        definition: &Macro,
+        call: &mut Call,
         context: Context,
-        spot: &mut Spot,
     ) -> Result<bool, Halt> {
         self.expander.actuals.begin();
         loop {
-            let pause = self
-                .expander
-                .actuals
-                .read(scan, &mut self.input.lexer, &mut self.events);
-            if self.expander.has_too_much() {
-                self.report(
-                    Level::Error,
-                    Problem::ExpansionSize(self.options.max_expansion),
-                    *spot,
-                );
-                return Err(Halt);
-            }
-            let goes_on = match pause {
-                Pause::Closed => {
-                    self.input.lexer.extend_spot(spot);
-                    return Ok(true);
-                }
-                Pause::Before(token) => self.take_into_actual(token, context),
-                Pause::EndOfWindow => {
-                    scan.forget();
-                    self.input.lexer.refill() || self.go_on_in_includer(context, spot)
-                }
-            };
+            let (lexer, events) = (&mut self.input.lexer, &mut self.events);
+            let goes_on =
+                match self
+                    .expander
+                    .actuals
+                    .read(context.spans_lines(), scan, lexer, events)
+                {
+                    Pause::Closed => {
+                        self.check_actuals(*call)?;
+                        if call.in_replacement_at.is_none() {
+                            self.input.lexer.end_root_call();
+                        }
+                        return Ok(true);
+                    }
+                    Pause::Before(token) => {
+                        self.check_actuals(*call)?;
+                        self.take_into_actual(token, context)
+                    }
+                    Pause::EndOfWindow => {
+                        self.check_actuals(*call)?;
+                        scan.forget();
+                        self.input.lexer.refill() || {
+                            let has_left = self.go_on_in_includer(context);
+                            call.in_replacement_at.take_if(|_| has_left);
+                            has_left
+                        }
+                    }
+                };
             if !goes_on {
-                self.report_open_comment();
-                self.report(
-                    Level::Error,
-                    Problem::UnterminatedCall(quoted(definition.spelled_name())),
-                    *spot,
-                );
+                self.report_open_call(*call);
                 return Ok(false);
             }
         }
     }
 
+    #[inline(always)]
+    fn check_actuals(&mut self, call: Call) -> Result<(), Halt> {
+        if self.expander.has_too_much() {
+            let problem = Problem::ExpansionSize(self.options.max_expansion);
+            self.report(Level::Error, problem, self.spot_of(call));
+            return Err(Halt);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn report_open_call(&mut self, call: Call) {
+        self.report_open_comment();
+        let problem = Problem::UnterminatedCall(quoted(call.definition.spelled_name()));
+        self.report(Level::Error, problem, self.spot_of(call));
+    }
+
     /// Deals with a comment, or a token with a newline, and tells whether the call can go on.
-    #[inline(never)]
+    #[inline(always)]
     fn take_into_actual(&mut self, token: Token, context: Context) -> bool {
         if token.ends_line() && !context.spans_lines() {
             return false;
@@ -360,21 +395,20 @@ impl<'s> Engine<'s> {
 
     /// A call may start in a header and end in its includer.
     #[cold]
-    fn go_on_in_includer(&mut self, context: Context, spot: &mut Spot) -> bool {
+    fn go_on_in_includer(&mut self, context: Context) -> bool {
         self.events.was_unusual();
+        let root_call = self.input.lexer.root_call();
         let has_left = context.spans_lines() && self.leave_header();
-        if has_left {
-            spot.in_replacement_at = None;
-        }
+        self.input.lexer.take_over_call(root_call);
         has_left
     }
 
     #[cold]
-    fn warn_of_mismatch(&mut self, definition: &Macro, formals: usize, spot: Spot) {
+    fn warn_of_mismatch(&mut self, call: Call, formals: usize) {
         let actuals = self.expander.actuals.count();
         // A macro with no formals takes one actual, and ignores it.
         if (formals, actuals) != (0, 1) {
-            let name = quoted(definition.spelled_name());
+            let name = quoted(call.definition.spelled_name());
             self.report(
                 Level::Warning,
                 Problem::ArgumentMismatch {
@@ -382,19 +416,19 @@ impl<'s> Engine<'s> {
                     formals,
                     actuals,
                 },
-                spot,
+                self.spot_of(call),
             );
         }
     }
 
-    #[inline(never)]
-    fn warn_of_joining(&mut self, definition: &Macro, length: usize, spot: Spot) {
+    #[cold]
+    fn warn_of_joining(&mut self, call: Call, length: usize) {
         let lexer = &self.input.lexer;
         if traps::replacement_joins(self.output.recent(), &lexer.bytes()[lexer.at()..], length) {
             self.report(
                 Level::Trap,
-                Problem::JoinsNeighbour(quoted(definition.spelled_name())),
-                spot,
+                Problem::JoinsNeighbour(quoted(call.definition.spelled_name())),
+                self.spot_of(call),
             );
         }
     }

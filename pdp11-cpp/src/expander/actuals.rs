@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bytes::append_range;
+use crate::buffer::Buffer;
 use crate::events::Events;
 use crate::lexer::{Front, Lexer, Part, Token, TokenKind};
 use crate::macros::{SHORT, Use};
@@ -10,7 +10,7 @@ use crate::scan::Scan;
 
 pub(crate) struct Actuals {
     /// After some padding, each actual with the `,` or `)` that ends it.
-    text: Vec<u8>,
+    text: Buffer,
     /// Where each actual starts in `text`, and where a further one would.
     starts: Vec<u32>,
     /// How many parentheses are open inside the present actual.
@@ -31,8 +31,10 @@ pub(crate) enum Pause {
 
 impl Actuals {
     pub(super) fn new() -> Self {
+        let mut text = Buffer::default();
+        text.extend(&[0; SHORT]);
         Self {
-            text: vec![0; SHORT],
+            text,
             starts: vec![SHORT as u32],
             depth: 0,
             newlines: 0,
@@ -43,18 +45,24 @@ impl Actuals {
     /// Starts on a call whose `(` has just been consumed.
     #[inline(always)]
     pub fn begin(&mut self) {
-        self.text.truncate(SHORT);
+        self.text.shorten_to(SHORT);
         self.starts.truncate(1);
-        (self.depth, self.newlines) = (0, 0);
+        (self.depth, self.newlines, self.newlines_owed) = (0, 0, 0);
     }
 
     /// Reads on to the call's `)`, or to something that only the caller can deal with.
     #[inline(always)]
-    pub fn read(&mut self, scan: &mut impl Scan, lexer: &mut Lexer, events: &mut Events) -> Pause {
+    pub fn read(
+        &mut self,
+        spans_lines: bool,
+        scan: &mut impl Scan,
+        lexer: &mut Lexer,
+        events: &mut Events,
+    ) -> Pause {
         let from = lexer.at();
         let (mut depth, mut is_closed) = (self.depth, false);
         let (starts, shift) = (&mut self.starts, (self.text.len() + 1).wrapping_sub(from));
-        let pause = loop {
+        let next = loop {
             lexer.pass_actuals(
                 scan,
                 #[inline(always)]
@@ -69,49 +77,71 @@ impl Actuals {
                 },
             );
             if is_closed {
-                lexer.step_over_mark();
-                break Pause::Closed;
+                self.close(from, lexer, events);
+                return Pause::Closed;
             }
             match lexer.peek_in_window(scan) {
-                None => break Pause::EndOfWindow,
-                Some(token) if token.newlines == 0 && !matches!(token.kind, TokenKind::Comment) => {
+                Some(token) if Self::is_plain(token, spans_lines) => {
+                    self.newlines += token.newlines;
                     lexer.consume(token)
                 }
-                Some(token) => break Pause::Before(token),
+                next => break next,
             }
         };
         self.depth = depth;
         self.copy(lexer, from, lexer.at(), events);
-        if is_closed {
-            self.newlines_owed = if lexer.rules.balances_newlines {
-                self.newlines
-            } else {
-                0
-            };
-            lexer.uncount(self.newlines_owed);
-            events.actuals_read(&self.starts);
+        match next {
+            Some(token) => Pause::Before(token),
+            None => Pause::EndOfWindow,
         }
-        pause
+    }
+
+    /// Whether a token becomes part of an actual just as it is spelled.
+    #[inline(always)]
+    fn is_plain(token: Token, spans_lines: bool) -> bool {
+        match token.kind {
+            TokenKind::Comment => false,
+            TokenKind::Newline => spans_lines,
+            _ => token.newlines == 0,
+        }
+    }
+
+    /// Consumes the call's `)`, and takes in the text since `from`.
+    #[inline(always)]
+    fn close(&mut self, from: usize, lexer: &mut Lexer, events: &mut Events) {
+        lexer.step_over_mark();
+        self.copy(lexer, from, lexer.at(), events);
+        if self.newlines > 0 && lexer.rules.balances_newlines {
+            self.newlines_owed = self.newlines;
+            lexer.uncount(self.newlines);
+        }
+        events.actuals_read(&self.starts);
     }
 
     /// Consumes the token that reading stopped before. It becomes part of the actual if `is_kept`.
+    #[inline(always)]
     pub fn take(&mut self, token: Token, is_kept: bool, lexer: &mut Lexer, events: &mut Events) {
         lexer.consume(token);
         self.newlines += token.newlines;
         if is_kept {
-            lexer.copy_token(token, |part| match part {
-                Part::Copied(start, end) => self.copy(lexer, start, end, events),
-                Part::Made(bytes) => {
-                    self.text.extend_from_slice(bytes);
-                    events.gathered_made_text(bytes.len());
-                }
-            });
+            self.copy_token(token, lexer, events);
         }
+    }
+
+    #[inline(never)]
+    fn copy_token(&mut self, token: Token, lexer: &Lexer, events: &mut Events) {
+        lexer.copy_token(token, |part| match part {
+            Part::Copied(start, end) => self.copy(lexer, start, end, events),
+            Part::Made(bytes) => {
+                self.text.extend(bytes);
+                events.gathered_made_text(bytes.len());
+            }
+        });
     }
 
     #[inline(always)]
     fn copy(&mut self, lexer: &Lexer, start: usize, end: usize, events: &mut Events) {
-        append_range(&mut self.text, lexer.bytes(), start, end);
+        self.text.append(lexer.bytes(), start, end);
         events.gathered(lexer.place(start), end - start);
     }
 
@@ -131,39 +161,55 @@ impl Actuals {
         self.newlines_owed
     }
 
-    /// Where an actual is in `text`. Missing actuals are empty.
     #[inline(always)]
-    fn bounds(&self, formal: usize) -> (usize, usize) {
-        match self.starts.as_slice() {
-            starts if formal + 1 < starts.len() => {
-                (starts[formal] as usize, starts[formal + 1] as usize - 1)
-            }
-            _ => (SHORT, SHORT),
+    pub(super) fn view(&self) -> View<'_> {
+        View {
+            text: self.text.padded(),
+            starts: self.starts.as_slice(),
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn put(&self, formal: usize, front: &mut Front) {
-        let (start, end) = self.bounds(formal);
-        front.put(&self.text.as_slice()[..end], end - start);
     }
 
     /// All that was read.
     pub(super) fn text(&self) -> &[u8] {
-        &self.text[SHORT..]
+        &self.text.text()[SHORT..]
     }
 
     /// Where an actual is in [`text`](Self::text).
     pub(super) fn range(&self, formal: usize) -> Range<usize> {
-        let (start, end) = self.bounds(formal);
-        start - SHORT..end - SHORT
+        let (start, end) = self.view().bounds(formal);
+        start as usize - SHORT..end as usize - SHORT
     }
 
     /// How many bytes the actuals add to a body with these uses.
-    #[inline(never)]
+    #[cold]
     pub(super) fn length_in(&self, uses: &[Use]) -> u64 {
         uses.iter()
             .map(|one| self.range(one.formal as usize).len() as u64)
             .sum()
+    }
+}
+
+/// The actuals that have been read, in a form that stays in registers while they are substituted.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    text: &'a [u8],
+    starts: &'a [u32],
+}
+
+impl View<'_> {
+    /// Where an actual is in `text`. Missing actuals are empty.
+    #[inline(always)]
+    fn bounds(self, formal: usize) -> (u32, u32) {
+        if formal + 1 < self.starts.len() {
+            (self.starts[formal], self.starts[formal + 1] - 1)
+        } else {
+            (SHORT as u32, SHORT as u32)
+        }
+    }
+
+    #[inline(always)]
+    pub fn put(self, formal: usize, front: &mut Front) {
+        let (start, end) = self.bounds(formal);
+        front.put(self.text, start, end);
     }
 }

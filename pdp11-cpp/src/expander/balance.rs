@@ -11,7 +11,7 @@ use crate::macros::{Macro, Segment, substitute};
 #[cold]
 pub(super) fn write(definition: &Macro, actuals: &Actuals, front: &mut Front, events: &mut Events) {
     let (body, text) = (definition.body(), actuals.text());
-    let mut put = |bytes: &[u8]| front.put(bytes, bytes.len());
+    let mut put = |bytes: &[u8]| front.put(bytes, 0, bytes.len() as u32);
     let mut owed = actuals.newlines_owed();
     let mut was_used = vec![false; actuals.count()];
     substitute(body.len(), definition.uses(), |segment| {

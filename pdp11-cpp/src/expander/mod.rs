@@ -29,7 +29,7 @@ pub(crate) use actuals::{Actuals, Pause};
 pub(crate) use nesting::Nesting;
 
 use crate::events::Events;
-use crate::lexer::{Lexer, Spot};
+use crate::lexer::{Front, Lexer, Place};
 use crate::macros::{Macro, Segment, substitute};
 use crate::{Options, limits};
 
@@ -37,7 +37,8 @@ use crate::{Options, limits};
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'s> {
     pub definition: &'s Macro<'s>,
-    pub spot: Spot,
+    /// The place of its name, if a macro supplied that.
+    pub in_replacement_at: Option<Place>,
     /// Whether its replacement goes to the output, and not to a directive.
     pub is_written: bool,
 }
@@ -67,6 +68,7 @@ pub(crate) struct Expander {
     /// Those of the call that is being read, or was read last.
     pub actuals: Actuals,
     most_size: usize,
+    most_gathered: usize,
     most_depth: usize,
 }
 
@@ -75,6 +77,7 @@ impl Expander {
         Self {
             actuals: Actuals::new(),
             most_size: options.max_expansion,
+            most_gathered: options.max_expansion.min(limits::REPLACEMENT_SIZE),
             most_depth: if options.allow_recursion {
                 usize::MAX
             } else {
@@ -86,7 +89,7 @@ impl Expander {
     /// Whether the actuals read so far are past the limit by themselves.
     #[inline(always)]
     pub fn has_too_much(&self) -> bool {
-        self.actuals.length() > self.most_size || self.actuals.length() > limits::REPLACEMENT_SIZE
+        self.actuals.length() > self.most_gathered
     }
 
     /// Pushes back the replacement of a call.
@@ -108,8 +111,7 @@ impl Expander {
             Recipe::Substitution => (definition.uses(), actuals.length(), actuals.newlines_owed()),
             _ => (&[][..], 0, 0),
         };
-        lexer.begin_replacement(call.spot);
-        nesting.leave_ended(call.spot);
+        nesting.leave_ended(call.in_replacement_at);
         let end = lexer.place(lexer.at());
 
         // The exact length takes a pass over the formals, so a short replacement does with a bound.
@@ -133,16 +135,26 @@ impl Expander {
             lexer.push_back(
                 most as usize,
                 #[inline(always)]
-                |front| front.put(text, text.len() - body),
+                |front| front.put(text, body as u32, text.len() as u32),
             )
         } else {
-            push_back_with_actuals(most as usize, definition, actuals, lexer)
+            lexer.push_back(
+                most as usize,
+                #[inline(always)]
+                |front| put_with_actuals(definition, actuals, front),
+            )
         };
         if let Recipe::Computed(_) = recipe {
             events.replacement_has_made_text(length);
         }
         nesting.enter(definition, end, length, length + overhead);
-        events.expanded(definition, call.spot, length, call.is_written);
+        events.expanded(
+            lexer,
+            definition,
+            call.in_replacement_at,
+            length,
+            call.is_written,
+        );
         Ok(Replaced {
             length,
             work: gathered + length + overhead,
@@ -156,23 +168,19 @@ impl Expander {
     }
 }
 
-#[inline(never)]
-fn push_back_with_actuals(
-    most: usize,
-    definition: &Macro,
-    actuals: &Actuals,
-    lexer: &mut Lexer,
-) -> usize {
+#[inline(always)]
+fn put_with_actuals(definition: &Macro, actuals: &Actuals, front: &mut Front) {
     let (text, body) = definition.padded_body();
-    lexer.push_back(most, |front| {
-        substitute(
-            text.len() - body,
-            definition.uses(),
-            #[inline(always)]
-            |segment| match segment {
-                Segment::Body(start, end) => front.put(&text[..body + end], end - start),
-                Segment::Actual(formal) => actuals.put(formal, front),
-            },
-        )
-    })
+    let actuals = actuals.view();
+    substitute(
+        text.len() - body,
+        definition.uses(),
+        #[inline(always)]
+        |segment| match segment {
+            Segment::Body(start, end) => {
+                front.put(text, (body + start) as u32, (body + end) as u32)
+            }
+            Segment::Actual(formal) => actuals.put(formal, front),
+        },
+    )
 }

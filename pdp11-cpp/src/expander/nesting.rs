@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Problem;
 use crate::bytes::quoted;
-use crate::lexer::{Place, Spot};
+use crate::lexer::Place;
 use crate::macros::Macro;
 
 /// A replacement that is still being rescanned.
@@ -38,8 +38,8 @@ impl<'s> Nesting<'s> {
 
     /// Drops the replacements that end before a call. A call in the file's own text starts afresh.
     #[inline(always)]
-    pub(super) fn leave_ended(&mut self, call: Spot) {
-        let Some(place) = call.in_replacement_at else {
+    pub(super) fn leave_ended(&mut self, in_replacement_at: Option<Place>) {
+        let Some(place) = in_replacement_at else {
             self.frames.clear();
             self.size = 0;
             return;

@@ -79,6 +79,7 @@ struct Stack<'a, A: Algebra> {
 
 impl<A: Algebra> Stack<'_, A> {
     /// Applies the waiting operators that bind at `level` or tighter.
+    #[inline]
     fn reduce(&mut self, mut value: A::Value, level: u8) -> A::Value {
         let precedence = self.precedence;
         let binds = |waiting: &mut Waiting<A::Value>| match *waiting {

@@ -7,13 +7,13 @@ mod reading;
 mod token;
 mod window;
 
-pub(crate) use token::{Part, Place, Spot, Token, TokenKind};
+pub(crate) use token::{Next, Part, Place, Spot, Token, TokenKind};
 pub(crate) use window::Front;
 
 use crate::dialect::Rules;
 use crate::macros::Name;
-use crate::scan::Scanner;
 use crate::scan::class::NameBytes;
+use crate::scan::{Scanner, first_eight};
 use crate::source::{Extent, Feed, FileId};
 use window::Window;
 
@@ -138,9 +138,21 @@ impl<'s> Lexer<'s> {
     /// The bytes of a name that tell macros apart.
     #[inline(always)]
     pub fn name(&self, token: Token) -> Name<'_> {
+        self.name_with_head(
+            token,
+            first_eight(self.window.bytes(), token.start, token.end - token.start),
+        )
+    }
+
+    /// The same, for a name whose first eight bytes have been read already.
+    #[inline(always)]
+    pub fn name_with_head(&self, token: Token, head: u64) -> Name<'_> {
+        if token.end - token.start <= 8 {
+            return Name::short(head);
+        }
         let (length, most) = (token.end - token.start, self.rules.significant_bytes);
         let length = if length < most { length } else { most };
-        Name::within(self.window.bytes(), token.start, length)
+        Name::with_head(head, self.window.bytes(), token.start, length)
     }
 
     /// The end of the run of name bytes at `start`, which may be inside a quote.
@@ -191,16 +203,21 @@ impl<'s> Lexer<'s> {
     /// Lengthens a spot in the file's own text to take in all that has been read since.
     #[inline(always)]
     pub fn extend_spot(&self, spot: &mut Spot) {
-        let (at, file_start) = (self.window.at, self.window.file_start());
-        let end = self
-            .place(if at > file_start { at } else { file_start })
-            .offset();
+        let end = self.read_in_file();
         if spot.in_replacement_at.is_none()
             && spot.extent.file == self.file
             && spot.extent.end < end
         {
             spot.extent.end = end;
         }
+    }
+
+    /// The offset up to which the file's own text has been read.
+    #[inline(always)]
+    fn read_in_file(&self) -> u32 {
+        let (at, file_start) = (self.window.at, self.window.file_start());
+        self.place(if at > file_start { at } else { file_start })
+            .offset()
     }
 
     pub fn root_call(&self) -> Extent {
@@ -213,10 +230,38 @@ impl<'s> Lexer<'s> {
         self.open_comment.take()
     }
 
-    /// Notes the call that is about to be replaced, which is where its replacement will be said to be.
+    /// Notes that a call starts with this name, and gives its place if a macro supplied it.
+    ///
+    /// A call in the file's own text becomes the root call.
     #[inline(always)]
-    pub fn begin_replacement(&mut self, call: Spot) {
-        self.root_call = call.extent;
+    pub fn begin_call(&mut self, name: Token) -> Option<Place> {
+        if self.is_pushed_back(name.start) {
+            return Some(self.place(name.start));
+        }
+        self.root_call = self.spot(name.start, name.end).extent;
+        None
+    }
+
+    /// Goes on with a call that began in a header which has ended.
+    pub fn take_over_call(&mut self, root_call: Extent) {
+        self.root_call = root_call;
+    }
+
+    /// Lengthens the root call to take in the `)` that has just been read.
+    #[inline(always)]
+    pub fn end_root_call(&mut self) {
+        if self.root_call.file == self.file {
+            self.root_call.end = self.read_in_file();
+        }
+    }
+
+    /// Where the call is for which [`begin_call`](Self::begin_call) gave this.
+    #[inline(always)]
+    pub fn spot_of_call(&self, in_replacement_at: Option<Place>) -> Spot {
+        Spot {
+            extent: self.root_call,
+            in_replacement_at,
+        }
     }
 
     /// Has `write` put up to `most` bytes in front of what remains, and gives how many it did.

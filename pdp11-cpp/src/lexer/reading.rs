@@ -1,43 +1,56 @@
 //! How far each token reaches, and how to pass quickly over the tokens that don't matter.
 
-use super::{Lexer, Token, TokenKind};
+use super::{Lexer, Next, Token, TokenKind};
 use crate::scan::class::{NameBytes, is_blank};
-use crate::scan::{Filter, Scan, Stop};
+use crate::scan::{Filter, Scan, Stop, Word, first_eight};
 
 impl Lexer<'_> {
     /// The token at `start`, which is not consumed.
     #[inline(always)]
     fn token_with(&mut self, scan: &mut impl Scan, start: usize) -> Token {
+        if start == self.window.end() && !self.extend() {
+            return Token {
+                kind: TokenKind::EndOfFile,
+                start,
+                end: start,
+                newlines: 0,
+            };
+        }
+        match self.short_token_at(start) {
+            Some(token) => token,
+            None if self.window.bytes()[start] == b'/' => self.comment_at(scan, start),
+            None => self.quote_at(scan, start),
+        }
+    }
+
+    /// The token at `start` in the window, unless it is a quote or a comment, which need a search.
+    #[inline(always)]
+    fn short_token_at(&self, start: usize) -> Option<Token> {
         use TokenKind::*;
-        let (kind, end, newlines) = if start == self.window.end() && !self.extend() {
-            (EndOfFile, start, 0)
-        } else {
-            let text = self.window.bytes();
-            match (text[start], text[start + 1]) {
-                (b'"' | b'\'', _) => return self.quote_at(scan, start),
-                (b'/', b'*') => return self.comment_at(scan, start),
-                (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => {
-                    (Name, self.name_bytes.name_end(text, start + 1), 0)
-                }
-                (b'0'..=b'9', _) => (Number, self.name_bytes.number_end(text, start + 1), 0),
-                (b'\n', _) => (Newline, start + 1, 1),
-                (b'\\', b'\n') => (Continuation, start + 2, 1),
-                (b'\\', _)
-                | (b'|', b'|')
-                | (b'&', b'&')
-                | (b'=' | b'!' | b'<' | b'>', b'=')
-                | (b'<', b'<')
-                | (b'>', b'>') => (Other, start + 2, 0),
-                (byte, _) if is_blank(byte) => (Blank, start + 1, 0),
-                _ => (Other, start + 1, 0),
+        let text = self.window.bytes();
+        let (kind, end, newlines) = match (text[start], text[start + 1]) {
+            (b'"' | b'\'', _) | (b'/', b'*') => return None,
+            (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => {
+                (Name, self.name_bytes.name_end(text, start + 1), 0)
             }
+            (b'0'..=b'9', _) => (Number, self.name_bytes.number_end(text, start + 1), 0),
+            (b'\n', _) => (Newline, start + 1, 1),
+            (b'\\', b'\n') => (Continuation, start + 2, 1),
+            (b'\\', _)
+            | (b'|', b'|')
+            | (b'&', b'&')
+            | (b'=' | b'!' | b'<' | b'>', b'=')
+            | (b'<', b'<')
+            | (b'>', b'>') => (Other, start + 2, 0),
+            (byte, _) if is_blank(byte) => (Blank, start + 1, 0),
+            _ => (Other, start + 1, 0),
         };
-        Token {
+        Some(Token {
             kind,
             start,
             end,
             newlines,
-        }
+        })
     }
 
     #[inline(always)]
@@ -121,6 +134,18 @@ impl Lexer<'_> {
         let token = self.token_with(&mut { self.scanner }, self.window.at);
         self.consume(token);
         token
+    }
+
+    /// The same, without a call for most tokens. It is for the loops that read the most.
+    #[inline(always)]
+    pub fn next_token_inline(&mut self) -> Token {
+        if self.window.at < self.window.end()
+            && let Some(token) = self.short_token_at(self.window.at)
+        {
+            self.consume(token);
+            return token;
+        }
+        self.next_token()
     }
 
     /// Consumes the next byte if it is `byte`, which must be a token by itself.
@@ -208,40 +233,63 @@ impl Lexer<'_> {
     /// Consumes live text up to a token that a rule may touch, and gives it without consuming it.
     ///
     /// That is a name that passes the filter, a quote, a backslash, a comment, or a newline that
-    /// may precede a directive. It may give other tokens too. It gives none at the window's end.
+    /// may precede a directive. It may give other tokens too.
     #[inline(always)]
-    pub fn pass_live_text(&mut self, scan: &mut impl Scan, filter: &Filter) -> Option<Token> {
+    pub fn pass_live_text(&mut self, scan: &mut impl Scan, filter: &Filter) -> Next {
         let (text, from) = (self.window.bytes(), self.window.at);
-        let mut stop = scan.live(text, from, filter);
-        let byte = text[stop.at];
-        if stop.at > from && (text[stop.at - 1] == b'.' || byte == b'$') {
+        let (mut stop, word) = scan.live(text, from, filter);
+        if let Some(Word { length, head }) = word {
+            let start = stop.at;
+            let is_whole = !self.name_bytes.has(text[start + length]);
+            // Nearly always the search has found just a name.
+            if is_whole
+                && head as u8 > b'9'
+                && (text[start - 1] != b'.' || self.start_of_token(from, start) == start)
+            {
+                self.line += stop.newlines;
+                self.window.at = start;
+                let name = Token {
+                    kind: TokenKind::Name,
+                    start,
+                    end: start + length,
+                    newlines: 0,
+                };
+                return Next::Name(name, head);
+            }
+        }
+        let text = self.window.bytes();
+        if stop.at > from && (text[stop.at - 1] == b'.' || text[stop.at] == b'$') {
             stop.at = self.start_of_token(from, stop.at);
             scan.forget();
-        } else if stop.word > 0 && byte > b'9' {
-            // The search has found most of the name already.
-            let end = self.name_bytes.name_end(text, stop.at + stop.word);
-            self.line += stop.newlines;
-            self.window.at = stop.at;
-            return Some(Token {
-                kind: TokenKind::Name,
-                start: stop.at,
-                end,
-                newlines: 0,
-            });
         }
-        self.advance_to(scan, stop)
+        match self.advance_to(scan, stop) {
+            Some(
+                name @ Token {
+                    kind: TokenKind::Name,
+                    start,
+                    end,
+                    ..
+                },
+            ) => Next::Name(name, first_eight(self.window.bytes(), start, end - start)),
+            Some(token) => Next::Other(token),
+            None => Next::EndOfWindow,
+        }
     }
 
     /// The searches take `.` and `$` to end a word, so they may stop inside a number or a name.
-    #[inline(never)]
+    #[cold]
     fn start_of_token(&mut self, from: usize, stop: usize) -> usize {
         let text = self.window.bytes();
         if stop >= self.window.end() {
             return stop;
         }
-        let mut start = stop;
+        let (mut start, mut may_be_inside) = (stop, text[stop] == b'$');
         while start > from && (text[start - 1] == b'.' || self.name_bytes.has(text[start - 1])) {
             start -= 1;
+            may_be_inside |= text[start].is_ascii_digit();
+        }
+        if !may_be_inside {
+            return stop;
         }
         loop {
             let end = self.token_at(start).end;
@@ -276,7 +324,7 @@ impl Lexer<'_> {
     /// The next token in the window, which is not consumed.
     #[inline(always)]
     pub fn peek_in_window(&mut self, scan: &mut impl Scan) -> Option<Token> {
-        let (at, newlines, word) = (self.window.at, 0, 0);
-        self.advance_to(scan, Stop { at, newlines, word })
+        let (at, newlines) = (self.window.at, 0);
+        self.advance_to(scan, Stop { at, newlines })
     }
 }

@@ -33,6 +33,14 @@ impl Token {
     }
 }
 
+/// What comes after a stretch of live text that needs nothing.
+pub(crate) enum Next {
+    /// A name, with its first eight bytes as one number.
+    Name(Token, u64),
+    Other(Token),
+    EndOfWindow,
+}
+
 /// A position in the window that stays the same when the window moves in memory.
 ///
 /// In the file's own text it is the offset in the file. Text that is pushed back takes the places

@@ -90,7 +90,7 @@ impl Window {
             self.grow_front(most + SHORT);
         }
         let end = self.at;
-        let mut front = Front(&mut self.buffer[..end]);
+        let mut front = Front(&mut self.buffer.as_mut_slice()[..end]);
         write(&mut front);
         self.at = front.0.len();
         debug_assert!(
@@ -121,18 +121,28 @@ impl Window {
 pub(crate) struct Front<'w>(&'w mut [u8]);
 
 impl Front<'_> {
-    /// Puts the last `length` bytes of `text` in front.
+    /// Puts a range of `text` in front.
     ///
     /// A short range is copied with the bytes before it, at a fixed length. That needs no call and
     /// no loop, and the surplus lands on spent bytes. So `text` should have padding at its start.
     #[inline(always)]
-    pub fn put(&mut self, text: &[u8], length: usize) {
+    pub fn put(&mut self, text: &[u8], start: u32, end: u32) {
         let room = std::mem::take(&mut self.0);
-        let start = room.len() - length;
-        match (room.last_chunk_mut::<SHORT>(), text.last_chunk()) {
-            (Some(to), Some(from)) if length <= SHORT => *to = *from,
-            _ => room[start..].copy_from_slice(&text[text.len() - length..]),
+        // Without padding this wraps, so one comparison tests both ends of the range.
+        let from = end.wrapping_sub(SHORT as u32) as usize;
+        let (at, length) = (room.len(), (end - start) as usize);
+        if length <= SHORT && from + SHORT <= text.len() && SHORT <= at {
+            room[at - SHORT..].copy_from_slice(&text[from..from + SHORT]);
+            self.0 = &mut room[..at - length];
+        } else {
+            self.0 = put_long(room, &text[start as usize..end as usize]);
         }
-        self.0 = &mut room[..start];
     }
+}
+
+#[cold]
+fn put_long<'w>(room: &'w mut [u8], text: &[u8]) -> &'w mut [u8] {
+    let (before, filled) = room.split_at_mut(room.len() - text.len());
+    filled.copy_from_slice(text);
+    before
 }

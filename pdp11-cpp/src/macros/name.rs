@@ -33,6 +33,12 @@ impl<'a> Name<'a> {
     /// The name that is the `length` bytes at `at`.
     #[inline(always)]
     pub fn within(text: &'a [u8], at: usize, length: usize) -> Self {
+        Self::with_head(first_eight(text, at, length), text, at, length)
+    }
+
+    /// The same, where its first eight bytes have been read already.
+    #[inline(always)]
+    pub fn with_head(head: u64, text: &'a [u8], at: usize, length: usize) -> Self {
         let (tail, long) = match length {
             0..=8 => (0, None),
             9..=16 => (first_eight(text, at + 8, length - 8), None),
@@ -44,10 +50,18 @@ impl<'a> Name<'a> {
                 )
             }
         };
-        let head = first_eight(text, at, length);
         Self {
             key: NameKey { head, tail },
             long,
+        }
+    }
+
+    /// The name of at most eight bytes that has them as `head`.
+    #[inline(always)]
+    pub fn short(head: u64) -> Self {
+        Self {
+            key: NameKey { head, tail: 0 },
+            long: None,
         }
     }
 

@@ -9,12 +9,21 @@ pub(crate) fn first_eight(text: &[u8], at: usize, length: usize) -> u64 {
         Some(bytes) => bytes.try_into().unwrap_or_default(),
         None => padded(&text[at..]),
     };
-    let bytes = u64::from_le_bytes(bytes);
-    if length < 8 {
-        bytes & ((1 << (8 * length)) - 1)
-    } else {
-        bytes
-    }
+    first_of(bytes, length)
+}
+
+/// The first `length` of these bytes as one number.
+#[inline(always)]
+pub(super) fn first_of(bytes: [u8; 8], length: usize) -> u64 {
+    const KEPT: [u64; 9] = {
+        let (mut masks, mut length) = ([u64::MAX; 9], 0);
+        while length < 8 {
+            masks[length] = (1 << (8 * length)) - 1;
+            length += 1;
+        }
+        masks
+    };
+    u64::from_le_bytes(bytes) & (&KEPT)[if length < 8 { length } else { 8 }]
 }
 
 #[cold]

@@ -30,8 +30,15 @@ pub(crate) struct Stop {
     pub at: usize,
     /// How many newlines were passed on the way.
     pub newlines: usize,
-    /// If a word starts at `at`, it is at least this long. It is 0 at any other stop.
-    pub word: usize,
+}
+
+/// A word at which a search has stopped.
+#[derive(Clone, Copy)]
+pub(crate) struct Word {
+    /// It is at least this long.
+    pub length: usize,
+    /// Its [`first_eight`] bytes.
+    pub head: u64,
 }
 
 /// The searches. They exist once a byte at a time, and once for any kind of vector.
@@ -47,7 +54,7 @@ pub(crate) trait Scan {
     fn use_filter(&mut self, _filter: &Filter) {}
 
     /// Stops where `skipped` does, at `$`, and at a word that passes the filter.
-    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> Stop;
+    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> (Stop, Option<Word>);
 
     /// Stops at a quote, a backslash, a comment, or the newline before a `#`.
     fn skipped(&mut self, text: &[u8], from: usize) -> Stop;
@@ -112,7 +119,7 @@ pub(crate) use with_scan;
 
 /// Each of these searches stands alone, and remembers nothing.
 impl Scan for Scanner {
-    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> Stop {
+    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> (Stop, Option<Word>) {
         with_scan!(*self, |scan| {
             scan.use_filter(filter);
             scan.live(text, from, filter)
@@ -165,8 +172,9 @@ mod tests {
             scan.use_filter(filter);
             for &from in starts {
                 // A vector may see only the first eight bytes of a word.
-                let Stop { at, newlines, word } = scan.live(&text, from, filter);
-                results.push(format!("live {at} {newlines} {}", word.min(8)));
+                let (Stop { at, newlines }, word) = scan.live(&text, from, filter);
+                let word = word.map(|word| (word.length.min(8), word.head));
+                results.push(format!("live {at} {newlines} {word:?}"));
                 // The next searches may use what was remembered at `at`.
                 let mut marks = Vec::new();
                 let end = scan.in_call(&text, at, |mark, at| {
@@ -225,6 +233,7 @@ mod tests {
         let stop_with = |filter| {
             Scalar
                 .live(&[b"x Z Z9 ", &SENTINEL[..]].concat(), 0, filter)
+                .0
                 .at
         };
         assert_eq!(filters.each_ref().map(stop_with), [0, 4, 8]);

@@ -4,7 +4,7 @@
 //! nothing is optimised.
 
 use super::class::{CALL, CLASS, DOLLAR, NEWLINE, QUOTING, SLASH, WORD};
-use super::{BLOCK, Filter, Scan, Stop, first_eight};
+use super::{BLOCK, Filter, Scan, Stop, Word, first_eight};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar;
@@ -40,22 +40,25 @@ fn is_plain_newline(text: &[u8], at: usize) -> bool {
 
 impl Scan for Scalar {
     #[inline]
-    fn live(&mut self, text: &[u8], mut at: usize, filter: &Filter) -> Stop {
+    fn live(&mut self, text: &[u8], mut at: usize, filter: &Filter) -> (Stop, Option<Word>) {
         let mut newlines = 0;
         loop {
             at = next_of(ANY_STOP | DOLLAR | WORD, text, at);
-            let word = word_end(text, at) - at;
-            if word > 0 {
-                if filter.initials.has(text[at]) && filter.passes(first_eight(text, at, word)) {
-                    return Stop { at, newlines, word };
+            let length = word_end(text, at) - at;
+            if length > 0 {
+                if filter.initials.has(text[at]) {
+                    let head = first_eight(text, at, length);
+                    if filter.passes(head) {
+                        return (Stop { at, newlines }, Some(Word { length, head }));
+                    }
                 }
-                at += word;
+                at += length;
             } else if is_plain_newline(text, at) {
                 (at, newlines) = (at + 1, newlines + 1);
             } else if is_lone_slash(text, at) {
                 at += 1;
             } else {
-                return Stop { at, newlines, word };
+                return (Stop { at, newlines }, None);
             }
         }
     }
@@ -68,11 +71,7 @@ impl Scan for Scalar {
             if is_plain_newline(text, at) {
                 newlines += 1;
             } else if !is_lone_slash(text, at) {
-                return Stop {
-                    at,
-                    newlines,
-                    word: 0,
-                };
+                return Stop { at, newlines };
             }
             at += 1;
         }
@@ -120,7 +119,6 @@ impl Scan for Scalar {
                 return Stop {
                     at: at - 1,
                     newlines,
-                    word: 0,
                 };
             }
             at += 1;

@@ -3,8 +3,9 @@
 //! Each turns a block of text into masks that have a bit for each byte.
 
 use super::class::{ByteSet, CALL, CLASS, DOLLAR, QUOTING, WORD};
+use super::filter::first_of;
 use super::simd::Simd;
-use super::{BLOCK, Filter, Scan, Stop, first_eight};
+use super::{BLOCK, Filter, Scan, Stop, Word};
 
 /// Blocks overlap, so that the first eight bytes of every word are in the block where it starts.
 const STRIDE: usize = BLOCK - 8;
@@ -14,7 +15,6 @@ const IN_STRIDE: u64 = (1 << STRIDE) - 1;
 #[derive(Clone, Copy)]
 struct View<'t, V: Simd> {
     simd: V,
-    /// The block, and the eight bytes after it.
     bytes: &'t [u8; BLOCK + 8],
     block: V::Block,
 }
@@ -34,12 +34,18 @@ const fn members(classes: u8) -> [u8; 16] {
     table
 }
 
+/// A block, and the eight bytes after it.
+#[inline(always)]
+fn block_at(text: &[u8], at: usize) -> &[u8; BLOCK + 8] {
+    text[at..]
+        .first_chunk()
+        .expect("the sentinel ends every search")
+}
+
 impl<'t, V: Simd> View<'t, V> {
     #[inline(always)]
     fn new(simd: V, text: &'t [u8], at: usize) -> Self {
-        let bytes: &[u8; BLOCK + 8] = text[at..]
-            .first_chunk()
-            .expect("the sentinel ends every search");
+        let bytes = block_at(text, at);
         let block = simd.load(bytes.first_chunk().expect("a view holds a block"));
         Self { simd, bytes, block }
     }
@@ -188,11 +194,7 @@ fn search<V: Simd>(
         newlines += (view.mask(view.is(b'\n')) & before_first(stops)).count_ones() as usize;
         if stops != 0 {
             at += stops.trailing_zeros() as usize;
-            return Stop {
-                at,
-                newlines,
-                word: 0,
-            };
+            return Stop { at, newlines };
         }
         at += STRIDE;
     }
@@ -210,33 +212,36 @@ impl<V: Simd> Scan for Vectors<V> {
     }
 
     #[inline(always)]
-    fn live(&mut self, text: &[u8], mut at: usize, filter: &Filter) -> Stop {
+    fn live(&mut self, text: &[u8], mut at: usize, filter: &Filter) -> (Stop, Option<Word>) {
         let (mut newlines, mut word_goes_on) = (0, 0);
         let mut marks = self.marks_from(text, at);
         loop {
             let before_stop = before_first(marks.stops);
             let mut starts = marks.initials & !((marks.words << 1) | word_goes_on) & before_stop;
+            let block = block_at(text, at);
             while starts != 0 {
                 let start = starts.trailing_zeros() as usize;
-                let word = (!(marks.words >> start)).trailing_zeros() as usize;
-                if filter.passes(first_eight(text, at + start, word)) {
+                let length = (!(marks.words >> start)).trailing_zeros() as usize;
+                let bytes = block[start..]
+                    .first_chunk()
+                    .expect("eight bytes follow a block");
+                let head = first_of(*bytes, length);
+                if filter.passes(head) {
                     newlines += (marks.newlines & before_first(starts)).count_ones() as usize;
-                    return Stop {
-                        at: at + start,
-                        newlines,
-                        word,
-                    };
+                    return (
+                        Stop {
+                            at: at + start,
+                            newlines,
+                        },
+                        Some(Word { length, head }),
+                    );
                 }
                 starts &= starts - 1;
             }
             newlines += (marks.newlines & before_stop).count_ones() as usize;
             if marks.stops != 0 {
                 at += marks.stops.trailing_zeros() as usize;
-                return Stop {
-                    at,
-                    newlines,
-                    word: 0,
-                };
+                return (Stop { at, newlines }, None);
             }
             (at, word_goes_on) = (self.end, self.marks.words >> (STRIDE - 1) & 1);
             marks = self.classify(text, at);

@@ -65,6 +65,7 @@ pub(crate) struct Extent {
 pub(crate) struct Text {
     pub bytes: Vec<u8>,
     /// Whether the last newline is not in the file itself.
+    #[cfg_attr(not(feature = "rewrite"), expect(dead_code))]
     pub added_newline: bool,
     removed: Removed,
     lines: OnceLock<Arc<LineIndex>>,

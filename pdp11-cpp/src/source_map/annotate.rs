@@ -1,19 +1,38 @@
 //! `-K`: each expansion between `/*<NAME LINE:COL-LINE:COL*/` and `/*>*/`, as mcpp writes them.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use super::bodies::Bodies;
 use super::tracker::{Call, Text};
-use crate::bytes::append_range;
+use crate::buffer::Buffer;
 use crate::source::{FileId, LineIndex};
 
 const WORTH_A_WRITE: usize = 64 << 10;
+
+/// A line up to this many bytes ahead is found by stepping to it.
+const NEAR: u32 = 256;
+
+/// The digits of each number below 100, at the start of two bytes.
+const SMALL_NUMBERS: [[u8; 2]; 100] = {
+    let (mut table, mut number) = ([[0; 2]; 100], 0);
+    while number < 100 {
+        let [tens, units] = [b'0' + number / 10, b'0' + number % 10];
+        table[number as usize] = if number < 10 {
+            [units, 0]
+        } else {
+            [tens, units]
+        };
+        number += 1;
+    }
+    table
+};
 
 #[derive(Default)]
 pub(super) struct Annotator {
     /// The offset in the plain output of the next stretch.
     offset: usize,
-    annotated: Vec<u8>,
+    annotated: Buffer,
 }
 
 /// A stretch of the plain output, while comments are put into it.
@@ -21,19 +40,57 @@ struct Stretch<'a> {
     text: &'a [u8],
     offset: usize,
     copied: usize,
-    annotated: &'a mut Vec<u8>,
+    annotated: &'a mut Buffer,
 }
 
 impl Stretch<'_> {
+    /// Copies the text up to an offset of the plain output.
     #[inline(always)]
-    fn insert<const LENGTH: usize>(&mut self, offset: usize, note: &[u8; LENGTH]) {
-        let end = offset
-            .saturating_sub(self.offset)
-            .max(self.copied)
-            .min(self.text.len());
-        append_range(self.annotated, self.text, self.copied, end);
-        self.annotated.extend_from_slice(note);
-        self.copied = end;
+    fn copy_up_to(&mut self, offset: usize) {
+        let end = offset.saturating_sub(self.offset).min(self.text.len());
+        if end > self.copied {
+            self.annotated.append(self.text, self.copied, end);
+            self.copied = end;
+        }
+    }
+
+    #[inline(always)]
+    fn close_at(&mut self, offset: usize) {
+        self.copy_up_to(offset);
+        self.annotated.fill(|room| {
+            *room = *b"/*>*/   ";
+            5
+        });
+    }
+}
+
+/// An opening comment while it is written.
+///
+/// Its length fits in a byte, as a name has at most 128, so no write needs a check of its bounds.
+struct Note<'a> {
+    room: &'a mut [u8; 256 + 16],
+    length: u8,
+}
+
+impl Note<'_> {
+    /// Appends the first `length` of these bytes.
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, bytes: &[u8; N], length: usize) {
+        self.room[self.length.into()..][..N].copy_from_slice(bytes);
+        self.length += length as u8;
+    }
+
+    #[inline(always)]
+    fn put_name(&mut self, names: &[u8], name: Range<usize>) {
+        match names[name.start..].first_chunk::<16>() {
+            Some(short) if name.len() <= 16 => self.put(short, name.len()),
+            _ => self.put_all(&names[name]),
+        }
+    }
+
+    #[inline(always)]
+    fn put_all(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.put(&[byte], 1));
     }
 }
 
@@ -64,28 +121,29 @@ impl<'l> Line<'l> {
     }
 
     #[inline(always)]
-    fn write_position(&mut self, offset: u32, out: &mut Vec<u8>) {
-        const NEAR: u32 = 256;
-        if offset < self.start || offset > self.end.saturating_add(NEAR) {
+    fn write_position(&mut self, offset: u32, note: &mut Note) {
+        if offset < self.start || offset > self.end {
+            self.move_to(offset);
+        }
+        note.put(&self.label.0, self.label.1);
+        let column = offset - self.start + 1;
+        match SMALL_NUMBERS.get(column as usize) {
+            Some(digits) => note.put(digits, 1 + usize::from(column > 9)),
+            None => note.put_all(itoa::Buffer::new().format(column).as_bytes()),
+        }
+    }
+
+    #[inline(never)]
+    fn move_to(&mut self, offset: u32) {
+        if offset < self.start || offset - self.end > NEAR {
             *self = Self::of(self.file, self.lines, offset);
-        } else if offset > self.end {
-            while offset > self.end {
-                (self.number, self.start) = (self.number + 1, self.end + 1);
-                self.end = self.lines.line_end(self.start);
-            }
-            self.label = label(self.number);
+            return;
         }
-        let (label, length) = &self.label;
-        let wanted = out.len() + length;
-        out.extend_from_slice(label);
-        out.truncate(wanted);
-        match offset - self.start + 1 {
-            column @ ..10 => out.push(b'0' + column as u8),
-            column @ ..100 => {
-                out.extend_from_slice(&[column / 10, column % 10].map(|digit| b'0' + digit as u8))
-            }
-            column => out.extend_from_slice(itoa::Buffer::new().format(column).as_bytes()),
+        while offset > self.end {
+            (self.number, self.start) = (self.number + 1, self.end + 1);
+            self.end = self.lines.line_end(self.start);
         }
+        self.label = label(self.number);
     }
 }
 
@@ -120,35 +178,43 @@ impl Annotator {
             while let Some((_, end)) =
                 open.pop_if(|(outer, end)| Some(*outer) != call.parent && *end <= call.output.start)
             {
-                stretch.insert(end, b"/*>*/");
+                stretch.close_at(end);
             }
             open.push((index, call.output.end));
-            stretch.insert(call.output.start, b"/*<");
+            stretch.copy_up_to(call.output.start);
             let annotated = &mut *stretch.annotated;
-            let (names, name) = bodies.name_bytes(call.definition);
-            append_range(annotated, names, name.start, name.end);
-            // A call that a macro's body makes has no span.
-            if let Text::File(file) = call.spelling.text {
-                if line.file != file {
-                    line = Line::of(file, lines(file), call.spelling.start);
-                }
-                annotated.push(b' ');
-                line.write_position(call.spelling.start, annotated);
-                annotated.push(b'-');
-                line.write_position(call.spelling.start + call.spelling.length, annotated);
-            }
-            annotated.extend_from_slice(b"*/");
+            annotated.fill(
+                #[inline(always)]
+                |room| {
+                    let mut note = Note { room, length: 0 };
+                    note.put(b"/*< ", 3);
+                    let (names, name) = bodies.name_bytes(call.definition);
+                    note.put_name(names, name);
+                    // A call that a macro's body makes has no span.
+                    if let Text::File(file) = call.spelling.text {
+                        if line.file != file {
+                            line = Line::of(file, lines(file), call.spelling.start);
+                        }
+                        note.put(b" ", 1);
+                        line.write_position(call.spelling.start, &mut note);
+                        note.put(b"-", 1);
+                        line.write_position(call.spelling.start + call.spelling.length, &mut note);
+                    }
+                    note.put(b"*/", 2);
+                    note.length.into()
+                },
+            );
             if annotated.len() >= WORTH_A_WRITE {
-                out.write_all(annotated)?;
-                annotated.clear();
+                out.write_all(annotated.text())?;
+                annotated.shorten_to(0);
             }
         }
         for &(_, end) in open.iter().rev() {
-            stretch.insert(end, b"/*>*/");
+            stretch.close_at(end);
         }
-        stretch.insert(usize::MAX, b"");
-        out.write_all(&self.annotated)?;
-        self.annotated.clear();
+        stretch.copy_up_to(usize::MAX);
+        out.write_all(self.annotated.text())?;
+        self.annotated.shorten_to(0);
         Ok(())
     }
 }

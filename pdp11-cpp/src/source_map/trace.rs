@@ -53,8 +53,18 @@ impl Trace {
     /// Takes a step that adds `length` bytes to the output.
     #[inline(always)]
     pub fn write(&mut self, step: Step, length: usize) {
-        self.steps.push(step);
-        self.now.output_offset += length;
+        if length > 0 {
+            self.steps.push(step);
+            self.now.output_offset += length;
+        }
+    }
+
+    /// Each actual reaches from one of `starts` to the byte before the next.
+    #[inline(always)]
+    pub fn split_actuals(&mut self, starts: &[u32]) {
+        for pair in starts.windows(2) {
+            self.steps.push(Step::Actual(pair[1] - pair[0] - 1));
+        }
     }
 
     #[inline(never)]
@@ -110,7 +120,7 @@ impl Trace {
     }
 
     /// Hands the steps on, and ends the block if it can. No call may be half read.
-    #[inline(never)]
+    #[cold]
     fn rest(&mut self, is_in_replacement: bool) {
         if !self.is_settled(is_in_replacement) {
             // It waits for a checkpoint, unless one call has gone on for very long.

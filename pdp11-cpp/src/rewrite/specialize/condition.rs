@@ -110,6 +110,7 @@ impl PartialHost<'_, '_> {
         }
         self.expander.actuals.begin();
         match self.expander.actuals.read(
+            false,
             &mut { self.lexer.scanner },
             &mut self.lexer,
             &mut Events::default(),
@@ -133,16 +134,18 @@ impl<'s> Host<'s> for PartialHost<'_, 's> {
             .outlines
             .definition(file, entry, self.arena)
             .ok_or(Halt)?;
-        let mut spot = self.lexer.spot_of(name);
         let recipe = match definition.kind {
             MacroKind::Object => Recipe::Body,
             _ if self.read_actuals()? => Recipe::Substitution,
             _ => return Ok(false),
         };
-        self.lexer.extend_spot(&mut spot);
+        let in_replacement_at = self.lexer.begin_call(name);
+        if in_replacement_at.is_none() {
+            self.lexer.end_root_call();
+        }
         let call = Call {
             definition,
-            spot,
+            in_replacement_at,
             is_written: false,
         };
         let replaced = self.expander.replace(
