@@ -7,15 +7,12 @@ use std::io;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut words = std::env::args().skip(1);
-    let path = words
-        .next()
-        .ok_or("usage: library FILE [portable] [map] [annotated]")?;
+    let path = words.next().ok_or("usage: library FILE [portable] [map]")?;
     let mut options = pdp11_cpp::Options::default();
     for word in words {
         match word.as_str() {
             "portable" => options.vector_scan = false,
             "map" => options.source_map = true,
-            "annotated" => options.format = pdp11_cpp::Format::Annotated,
             _ => return Err(format!("unknown setting {word}").into()),
         }
     }

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::bench::inputs;
+use crate::bench::{dense, inputs};
 use crate::{corpus, golden, process, project};
 
 const TARGET: &str = "aarch64-unknown-linux-gnu";
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (_guard, scratch) = project::scratch_in(std::env::temp_dir())?;
     let emulated = [emulator.as_str(), binary.as_str()];
     golden::check_all(&golden::cases("")?, |case| case.check_with(&emulated))?;
-    let dense = inputs::macro_dense();
+    let dense = dense::nested_calls();
     let end = dense[..SAMPLE_BYTES / 10]
         .rfind('\n')
         .map_or(0, |newline| newline + 1);

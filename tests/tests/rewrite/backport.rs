@@ -36,6 +36,8 @@ fn each_directive_and_comment_gets_its_smallest_equivalent() {
             "#if 0\n  #if A\n  #elif B\n  #endif\n#endif",
             "#if 0\n#  if A\n#  else\n#if B\n#endif\n#  endif\n#endif\n",
         ),
+        ("a; // b\nc;", "a; /* b */\nc;"),
+        ("#define A 1\nA", "#define A 1\nA\n"),
         (
             " #pragma pack(1) // c\n",
             " /* #pragma pack(1) */ /* c */\n",

@@ -93,7 +93,8 @@ fn drivers(bench: &Bench, sources: &Sources) -> Result<()> {
     track.race(
         &format!("Compiling {} files with -O", sources.paths.len()),
         &entrants,
-    )
+    )?;
+    Ok(())
 }
 
 fn build_script(bench: &Bench, sources: &Sources) -> Result<()> {
@@ -119,5 +120,6 @@ fn build_script(bench: &Bench, sources: &Sources) -> Result<()> {
     track.race(
         "The unoptimised helper; the edited file is of median size",
         &entrants,
-    )
+    )?;
+    Ok(())
 }

@@ -25,44 +25,6 @@ pub fn without_directives(text: &[u8]) -> Vec<u8> {
     lines.collect::<Vec<_>>().concat()
 }
 
-/// About 6 MB in which nearly every token is a macro or its actual.
-pub fn macro_dense() -> String {
-    const CALLS: [(&str, usize); 6] = [
-        ("min", 2),
-        ("max", 2),
-        ("lobyte", 1),
-        ("word", 2),
-        ("round", 1),
-        ("bit", 1),
-    ];
-    fn operand(text: &mut String, rng: &mut Rng, depth: usize) {
-        if depth == 0 || rng.u8(..4) == 0 {
-            return text
-                .push_str(["i", "p->count", "NBPW", "BSIZE", "017", "tab[n]"][rng.usize(..6)]);
-        }
-        let (name, actuals) = CALLS[rng.usize(..CALLS.len())];
-        text.push_str(name);
-        for index in 0..actuals {
-            text.push(if index == 0 { '(' } else { ',' });
-            operand(text, rng, depth - 1);
-        }
-        text.push(')');
-    }
-    let mut text = String::from(
-        "#define NBPW 2\n#define BSHIFT 9\n#define BSIZE (1<<BSHIFT)\n\
-         #define min(a,b) ((a)<(b)?(a):(b))\n#define max(a,b) ((a)>(b)?(a):(b))\n\
-         #define lobyte(w) ((w)&0377)\n#define word(h,l) (lobyte(h)<<8|lobyte(l))\n\
-         #define round(n) (((n)+NBPW-1)/NBPW)\n#define bit(n) (1<<(n))\n",
-    );
-    let mut rng = Rng::with_seed(1978);
-    while text.len() < 6_000_000 {
-        text.push_str("\tx = ");
-        operand(&mut text, &mut rng, 2);
-        text.push_str(";\n");
-    }
-    text
-}
-
 /// A tree shaped like a Unix source tree: 3,000 small programs over 60 shared headers.
 pub fn write_tree(root: &Utf8Path) -> Result<()> {
     const HEADERS: usize = 60;

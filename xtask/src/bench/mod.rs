@@ -1,8 +1,10 @@
 //! `cargo xtask bench`: interleaved runs, their medians, ratios and peak memory.
 
 mod compile;
+pub(crate) mod dense;
 pub(crate) mod inputs;
 mod race;
+mod rewriting;
 mod script;
 mod single;
 mod tree;
@@ -13,6 +15,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use crate::compare::{self, Pair};
 use crate::process;
 use crate::project::{self, Flavour};
+use race::Track;
 
 /// Other preprocessors, with what makes each read K&R C. Their output differs, so it isn't checked.
 const OTHERS: [(&str, &[&str]); 4] = [
@@ -47,7 +50,7 @@ pub struct Arguments {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "tree,large,dense,scaling"
+        default_value = "tree,large,dense,scaling,rewriting"
     )]
     only: Vec<Part>,
     /// Leave out gcc, clang, tcc and mcpp
@@ -64,6 +67,7 @@ enum Part {
     Large,
     Dense,
     Scaling,
+    Rewriting,
     /// Needs --tree, --manifest and a toolchain
     Compile,
 }
@@ -112,6 +116,14 @@ struct Bench {
 }
 
 impl Bench {
+    fn track(&self) -> Track<'_> {
+        Track {
+            directory: &self.scratch,
+            rounds: self.rounds,
+            prepare: &|| Ok(()),
+        }
+    }
+
     /// Without a peer, ours is compared with itself, which shows whether it succeeds.
     fn pair(&self, flags: &[String]) -> Result<Pair> {
         Pair::new(
@@ -179,7 +191,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.only.iter().try_for_each(|part| match part {
         Part::Tree => tree::run(&bench),
         Part::Large => bench.large_file(),
-        Part::Dense => bench.dense_file(),
+        Part::Dense => dense::run(&bench),
+        Part::Rewriting => rewriting::run(&bench),
         Part::Scaling => bench.scaling(),
         Part::Compile => compile::run(&bench, arguments.manifest.as_deref()),
     })

@@ -77,7 +77,9 @@ pub struct Track<'a> {
 
 impl Track<'_> {
     /// Runs the entrants in turn, round after round, and prints each median against the first's.
-    pub fn race(&self, title: &str, entrants: &[Entrant]) -> Result<()> {
+    ///
+    /// It also gives the medians, in milliseconds.
+    pub fn race(&self, title: &str, entrants: &[Entrant]) -> Result<Vec<f64>> {
         let mut laps = vec![Vec::<Lap>::new(); entrants.len()];
         for round in 0..self.rounds {
             for (entrant, laps) in entrants.iter().zip(&mut laps) {
@@ -96,11 +98,12 @@ impl Track<'_> {
             entrants[0].label
         );
         println!("\n{title}");
-        let mut first = None;
+        let mut medians = Vec::new();
         for (entrant, laps) in entrants.iter().zip(&mut laps) {
             laps.sort_by_key(|lap| lap.time);
             let median = laps[laps.len() / 2].time.as_secs_f64() * 1e3;
-            let ratio = median / *first.get_or_insert(median);
+            medians.push(median);
+            let ratio = median / medians[0];
             let peak = laps.iter().map(|lap| lap.peak_memory).max().unwrap_or(0) as f64 / 1e6;
             let remark = if laps.iter().all(|lap| lap.succeeded) {
                 ""
@@ -112,7 +115,7 @@ impl Track<'_> {
                 entrant.label
             );
         }
-        Ok(())
+        Ok(medians)
     }
 
     /// Runs an entrant for what it leaves behind.

@@ -5,22 +5,14 @@ use std::fs;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::race::{Entrant, Track};
+use super::race::Entrant;
 use super::{Bench, inputs};
 use crate::compare::Verdict;
 use crate::project;
 
-const LARGE: usize = 29_000_000;
+pub(super) const LARGE: usize = 29_000_000;
 
 impl Bench {
-    fn track(&self) -> Track<'_> {
-        Track {
-            directory: &self.scratch,
-            rounds: self.rounds,
-            prepare: &|| Ok(()),
-        }
-    }
-
     /// The tree's own code, joined, and repeated up to size.
     pub(super) fn large_file(&self) -> Result<()> {
         let (pair, files) = (self.pair(&[])?, project::c_files(&self.tree)?);
@@ -56,11 +48,8 @@ impl Bench {
         self.one_file("One large file", &text)
     }
 
-    pub(super) fn dense_file(&self) -> Result<()> {
-        self.one_file("Macro-dense file", inputs::macro_dense().as_bytes())
-    }
-
-    fn one_file(&self, title: &str, text: &[u8]) -> Result<()> {
+    /// Times one file in every mode.
+    pub(super) fn one_file(&self, title: &str, text: &[u8]) -> Result<()> {
         let (name, path) = ("input.c", self.scratch.join("input.c"));
         fs::write(&path, text)?;
         let comparison = self.pair(&[])?.run(&self.scratch, &[name], 60)?;
@@ -111,7 +100,8 @@ impl Bench {
         self.track().race(
             &format!("{title}: {:.1} MB in, {:.1} MB out", sizes[0], sizes[1]),
             &entrants,
-        )
+        )?;
+        Ok(())
     }
 
     pub(super) fn scaling(&self) -> Result<()> {

@@ -77,7 +77,8 @@ impl Tree<'_> {
         track.race(
             "The unoptimised helper, two jobs",
             &against(self.helper(2)?, on_two),
-        )
+        )?;
+        Ok(())
     }
 
     fn race_over_old_outputs(&self, track: &Track) -> Result<()> {
@@ -93,7 +94,8 @@ impl Tree<'_> {
             Operands::Source,
         )?;
         let peer = self.peer("peer", "-P1", Operands::Source)?;
-        track.race("One process for each file", &against(ours, peer))
+        track.race("One process for each file", &against(ours, peer))?;
+        Ok(())
     }
 
     fn batch(&self, threads: &str) -> Entrant {
@@ -170,7 +172,13 @@ fn against(ours: Entrant, peer: Option<Entrant>) -> Vec<Entrant> {
     [ours].into_iter().chain(peer).collect()
 }
 
-/// The files on which ours and the peer both succeed and agree, each with its output.
+/// The files on which ours and the peer both succeed and agree.
+pub(super) fn agreed_sources(bench: &Bench) -> Result<Vec<Utf8PathBuf>> {
+    let files = agreed_files(bench, &bench.scratch)?.into_iter();
+    Ok(files.map(|((source, _), _)| source).collect())
+}
+
+/// Those files, each with its output.
 fn agreed_files(bench: &Bench, out: &Utf8Path) -> Result<Vec<(Job, Vec<u8>)>> {
     let (pair, files) = (bench.pair(&bench.flags)?, project::c_files(&bench.tree)?);
     let results = files.par_iter().map(|file| {

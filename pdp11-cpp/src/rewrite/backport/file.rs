@@ -24,19 +24,13 @@ pub(super) struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn read(sources: &'a Sources, id: FileId, is_assembler: bool) -> Self {
-        let mut file = Self::new(
+        Self::new(
             sources,
             id,
             sources.text(id).into(),
             is_assembler,
             sources.is_editable(id),
-        );
-        if sources.lacks_last_newline(id) {
-            // The original misreads such a line. Any insertion at the end brings the newline with it.
-            let end = sources.text(id).len() as u32;
-            file.draft.edit(id, end..end, "");
-        }
-        file
+        )
     }
 
     /// A `-D`, read as a `#define`.

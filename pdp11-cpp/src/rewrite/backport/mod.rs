@@ -23,6 +23,7 @@ use rustc_hash::FxHashSet;
 use super::changes::Rewrite;
 use super::draft::Draft;
 use super::sources::{Cache, Sources};
+use crate::scan::class::NameBytes;
 use crate::source::FileId;
 use crate::traps::is_assembler;
 use file::File;
@@ -59,20 +60,40 @@ pub fn backport(sources: &Sources) -> Rewrite {
         .iter()
         .flatten()
         .filter(|file| seen.insert(Arc::as_ptr(file)));
-    drafts.extend(distinct.map(|file| own_draft(file)));
+    let included =
+        FxHashSet::from_iter(units.iter().flat_map(|unit| &unit[1..]).map(|file| file.id));
+    drafts.extend(distinct.map(|file| own_draft(sources, file, included.contains(&file.id))));
     Draft::finish(drafts, sources)
 }
 
 /// The edits that a file needs by itself or, where it may not be edited, a word on the first of them.
-fn own_draft(file: &File) -> Draft {
+fn own_draft(sources: &Sources, file: &File, is_included: bool) -> Draft {
     if file.is_editable {
-        return file.draft.clone();
+        let (mut draft, text) = (file.draft.clone(), sources.text(file.id));
+        if sources.lacks_last_newline(file.id) && (is_included || needs_its_newline(text)) {
+            // Any insertion at the end brings the newline with it.
+            let end = text.len() as u32;
+            draft.edit(file.id, end..end, "");
+        }
+        return draft;
     }
     let mut draft = Draft::default();
     if let Some(place) = file.first_ansi_feature {
         draft.refuse(place, "this needs an ANSI preprocessor, but is in a system header, and those are never edited");
     }
     draft
+}
+
+/// Whether the original would misread the last line without a newline, as it does a directive or a word.
+fn needs_its_newline(text: &[u8]) -> bool {
+    let line = text
+        .rsplit(|&byte| byte == b'\n')
+        .nth(1)
+        .unwrap_or_default();
+    line.contains(&b'#')
+        || line
+            .last()
+            .is_some_and(|&last| NameBytes::new(true).has(last))
 }
 
 struct Files<'a> {
@@ -82,7 +103,7 @@ struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    /// A source, and all the headers that any arm of it leads to.
+    /// A source, and after it all the headers that any arm of it leads to.
     fn reach(&self, source: FileId) -> Vec<Arc<File<'a>>> {
         let (sources, in_assembler) = (self.sources, is_assembler(self.sources.path(source)));
         let (mut files, mut seen): (Vec<Arc<File>>, _) = (Vec::new(), FxHashSet::default());

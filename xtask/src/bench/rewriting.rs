@@ -1,0 +1,154 @@
+//! Benchmarks of the subcommands that read and rewrite sources.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+
+use super::race::{Entrant, Track, empty_directory};
+use super::single::LARGE;
+use super::{Bench, tree};
+use crate::process;
+use crate::project::{self, Flavour};
+
+const KNOWN: [&str; 4] = ["-Dpdp11", "-Uvax", "-Ulint", "-UDEBUG"];
+
+struct Rewriting<'b> {
+    bench: &'b Bench,
+    /// `cargo-pdp11`.
+    ours: Utf8PathBuf,
+    sources: Vec<Utf8PathBuf>,
+}
+
+pub(super) fn run(bench: &Bench) -> Result<()> {
+    let rewriting = Rewriting {
+        bench,
+        ours: project::build_driver(Flavour::Installed)?,
+        sources: tree::agreed_sources(bench)?,
+    };
+    rewriting.race_against_preprocessing()?;
+    match process::find_program("unifdef") {
+        Ok(unifdef) => rewriting.race_against(&unifdef),
+        Err(_) => {
+            println!("\nInstall unifdef to have specialize compared with it.");
+            Ok(())
+        }
+    }
+}
+
+impl Rewriting<'_> {
+    /// A command that is given the tree's options and all its sources.
+    fn on_tree(&self, label: &str, program: &Utf8Path, words: &[&str]) -> Entrant {
+        let words = [program.as_str()].into_iter().chain(words.iter().copied());
+        let flags = self.bench.flags.iter().map(String::as_str);
+        Entrant::new(
+            label,
+            words
+                .chain(flags)
+                .chain(self.sources.iter().map(|path| path.as_str())),
+        )
+    }
+
+    fn subcommand(&self, words: &[&str]) -> Entrant {
+        self.on_tree(&words[..words.len().min(2)].join(" "), &self.ours, words)
+    }
+
+    fn specialize_tree(&self) -> Entrant {
+        self.subcommand(&[&["specialize", "--diff"][..], &KNOWN].concat())
+    }
+
+    fn race_against_preprocessing(&self) -> Result<()> {
+        let out = self.bench.scratch.join("out");
+        let entrants = [
+            self.on_tree(
+                "pdp11-cpp --out-dir",
+                &self.bench.ours,
+                &["--out-dir", out.as_str()],
+            ),
+            self.specialize_tree(),
+            self.subcommand(&["specialize", "--all", "--diff"]),
+            self.subcommand(&["where", "NULL"]),
+            self.subcommand(&["backport"]),
+            self.subcommand(&["rename", "argc=nwords_"]),
+            self.subcommand(&["rename", "--clashes"]),
+        ];
+        let track = Track {
+            directory: &self.bench.tree,
+            rounds: self.bench.rounds,
+            prepare: &|| empty_directory(&out),
+        };
+        track.race(
+            &format!("Rewriting {} files", self.sources.len()),
+            &entrants,
+        )?;
+        Ok(())
+    }
+
+    fn race_against(&self, unifdef: &Utf8Path) -> Result<()> {
+        // With `-x2` its status tells only of errors, and not of changes.
+        let unifdef = [&[unifdef.as_str(), "-x2"][..], &KNOWN].concat();
+        let list = self.bench.scratch.join("source-list");
+        fs::write(
+            &list,
+            String::from_iter(self.sources.iter().map(|path| format!("{path}\0"))),
+        )?;
+        let each = [&["xargs", "-0", "-n1", "-P2"][..], &unifdef].concat();
+        let entrants = [
+            self.specialize_tree(),
+            Entrant::new("unifdef, xargs -P2", each).reading(&list),
+        ];
+        Track {
+            directory: &self.bench.tree,
+            ..self.bench.track()
+        }
+        .race("Specialising the tree", &entrants)?;
+
+        let specialize = [&[self.ours.as_str(), "specialize"][..], &KNOWN].concat();
+        let text = self.large_file([&specialize, &unifdef])?;
+        fs::write(self.bench.scratch.join("input.c"), &text)?;
+        let entrants = [("specialize", specialize), ("unifdef", unifdef)]
+            .map(|(label, words)| Entrant::new(label, words.into_iter().chain(["input.c"])));
+        let title = format!("Specialising one file of {:.1} MB", text.len() as f64 / 1e6);
+        self.bench.track().race(&title, &entrants)?;
+        Ok(())
+    }
+
+    /// The sources that both commands accept, joined, and repeated up to size.
+    ///
+    /// Those that define a known name are left out, since that would hold for all the files after them.
+    fn large_file(&self, commands: [&[&str]; 2]) -> Result<Vec<u8>> {
+        let pieces = self.sources.par_iter().map(|source| {
+            let mut is_accepted = true;
+            for words in commands {
+                let mut command = process::command(words[0], &self.bench.tree);
+                is_accepted &= command
+                    .args(&words[1..])
+                    .arg(source)
+                    .output()?
+                    .status
+                    .success();
+            }
+            let text = fs::read(self.bench.tree.join(source))?;
+            let is_fit = is_accepted && text.ends_with(b"\n") && !defines_a_known_name(&text);
+            Ok(if is_fit { text } else { Vec::new() })
+        });
+        let joined = pieces.collect::<Result<Vec<_>>>()?.concat();
+        ensure!(
+            !joined.is_empty(),
+            "no file of the tree is fit to be joined"
+        );
+        Ok(joined.repeat((LARGE / joined.len()).max(1)))
+    }
+}
+
+fn defines_a_known_name(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let names = text
+        .split("define")
+        .skip(1)
+        .filter_map(|rest| rest.split_whitespace().next());
+    names
+        .into_iter()
+        .any(|name| KNOWN.iter().any(|option| option[2..] == *name))
+}
