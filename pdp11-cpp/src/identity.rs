@@ -4,6 +4,8 @@ use std::fs::Metadata;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 #[cfg(unix)]
 type Key = (u64, u64);
 #[cfg(not(unix))]
@@ -72,6 +74,26 @@ impl OutputIdentity {
                 Some(FileIdentity::of_path(&real).map_or(Self::New(real), Self::Existing))
             }
         }
+    }
+
+    /// The identity of each path. Outputs share few directories, so each is looked at only once.
+    pub fn of_paths<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Vec<Option<Self>> {
+        let mut directories = FxHashMap::default();
+        let identity = |path: &'p Path| {
+            let directory = directory_of(path);
+            let real = directories
+                .entry(directory.as_os_str())
+                .or_insert_with(|| real_path(directory).ok());
+            match real
+                .as_ref()
+                .zip(path.file_name())
+                .map(|(real, name)| real.join(name))
+            {
+                Some(real) if real.symlink_metadata().is_err() => Some(Self::New(real)),
+                _ => Self::of_path(path),
+            }
+        };
+        paths.into_iter().map(identity).collect()
     }
 }
 

@@ -56,8 +56,10 @@ pub(crate) fn check_distinct<'p>(
     pairs: impl IntoIterator<Item = (&'p Path, &'p Path)>,
 ) -> Result<(), Error> {
     let mut writers = Map::default();
-    for (source, output) in pairs {
-        if let Some(identity) = OutputIdentity::of_path(output)
+    let pairs = Vec::from_iter(pairs);
+    let identities = OutputIdentity::of_paths(pairs.iter().map(|&(_, output)| output));
+    for ((source, output), identity) in pairs.into_iter().zip(identities) {
+        if let Some(identity) = identity
             && let Some(first) = writers.insert(identity, source)
         {
             return Err(Error::Collision {
