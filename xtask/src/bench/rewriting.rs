@@ -115,8 +115,6 @@ impl Rewriting<'_> {
     }
 
     /// The sources that both commands accept, joined, and repeated up to size.
-    ///
-    /// Those that define a known name are left out, since that would hold for all the files after them.
     fn large_file(&self, commands: [&[&str]; 2]) -> Result<Vec<u8>> {
         let pieces = self.sources.par_iter().map(|source| {
             let mut is_accepted = true;
@@ -130,8 +128,10 @@ impl Rewriting<'_> {
                     .success();
             }
             let text = fs::read(self.bench.tree.join(source))?;
-            let is_fit = is_accepted && text.ends_with(b"\n") && !defines_a_known_name(&text);
-            Ok(if is_fit { text } else { Vec::new() })
+            let is_fit = is_accepted && text.ends_with(b"\n");
+            Ok(without_lasting_macros(text)
+                .filter(|_| is_fit)
+                .unwrap_or_default())
         });
         let joined = pieces.collect::<Result<Vec<_>>>()?.concat();
         ensure!(
@@ -142,13 +142,17 @@ impl Rewriting<'_> {
     }
 }
 
-fn defines_a_known_name(text: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(text);
-    let names = text
-        .split("define")
-        .skip(1)
-        .filter_map(|rest| rest.split_whitespace().next());
-    names
-        .into_iter()
-        .any(|name| KNOWN.iter().any(|option| option[2..] == *name))
+/// The text, and then an `#undef` of each macro that it defines, unless one of them is a known name.
+fn without_lasting_macros(mut text: Vec<u8>) -> Option<Vec<u8>> {
+    let source = String::from_utf8_lossy(&text).into_owned();
+    let definitions = source
+        .lines()
+        .filter_map(|line| line.strip_prefix('#')?.trim_start().strip_prefix("define"));
+    for name in definitions.filter_map(|rest| rest.trim_start().split([' ', '\t', '(']).next()) {
+        if KNOWN.iter().any(|option| option[2..] == *name) {
+            return None;
+        }
+        text.extend(format!("#undef {name}\n").bytes());
+    }
+    Some(text)
 }
