@@ -38,7 +38,7 @@ mod watch;
 pub use builder::Build;
 pub use cc;
 pub use error::Error;
-pub use message::{Message, Place};
+pub use message::{Message, Point};
 pub use pdp11_cpp::{self, Dialect, Universe};
 pub use toolchain::Toolchain;
 

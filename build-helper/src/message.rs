@@ -14,17 +14,17 @@ pub struct Message {
     /// Whether it fails the build.
     pub is_error: bool,
     /// Where it is in the source, if that is known.
-    pub place: Option<Place>,
+    pub place: Option<Point>,
     /// What is wrong.
     pub text: String,
     /// Other places that it concerns, and advice.
-    pub notes: Vec<(Option<Place>, String)>,
+    pub notes: Vec<(Option<Point>, String)>,
 }
 
 /// A file, with as much of a position in it as is known.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Place {
+pub struct Point {
     /// The file, as it was opened.
     pub file: PathBuf,
     /// The true line, from 1.
@@ -46,7 +46,7 @@ impl Message {
         }
     }
 
-    pub(crate) fn at(mut self, place: Place) -> Self {
+    pub(crate) fn at(mut self, place: Point) -> Self {
         self.place = Some(place);
         self
     }
@@ -57,7 +57,7 @@ impl Message {
     }
 }
 
-impl Place {
+impl Point {
     pub(crate) fn file(path: &Path) -> Self {
         Self {
             file: path.to_owned(),
@@ -67,7 +67,7 @@ impl Place {
     }
 }
 
-impl From<Span> for Place {
+impl From<Span> for Point {
     fn from(span: Span) -> Self {
         Self {
             file: span.file.to_path_buf(),
@@ -83,7 +83,7 @@ impl From<Message> for Failure {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable_path(&self.file))?;
         let mut numbers = self.line.iter().chain(&self.column);
@@ -93,7 +93,7 @@ impl fmt::Display for Place {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = |place: &Option<Place>| {
+        let prefix = |place: &Option<Point>| {
             let text = place.as_ref().map(|place| format!("{place}: "));
             text.unwrap_or_default()
         };

@@ -10,7 +10,7 @@ const STEPS: &[&str] = &[
     "check --locked --workspace",
     "check --locked --package pdp11-build-helper",
     "check --locked --package pdp11-build-helper --features cli",
-    "check --locked --package pdp11-cpp --no-default-features",
+    "clippy --locked --package pdp11-cpp --no-default-features -- -D warnings",
     // Alone, the helper gets none of the features that the rest of the workspace turns on.
     "clippy --locked --package pdp11-build-helper --all-targets -- -D warnings",
     "clippy --locked --package pdp11-build-helper --all-targets --features cli -- -D warnings",

@@ -179,7 +179,7 @@ impl<'s> Unit<'s> {
     }
 
     /// Where the byte at an offset was written. For a macro's text, that is the outermost call.
-    pub fn place_of_byte(&self, offset: usize) -> Option<Place> {
+    pub fn place_of_byte(&self, offset: usize) -> Option<SourcePosition> {
         let (file, position, supplier) = match self.map.provenance(offset)? {
             Provenance::Exact { file, position, .. } => (printable_path(file), position, None),
             Provenance::Expanded(inner) => {
@@ -192,7 +192,7 @@ impl<'s> Unit<'s> {
             _ => return None,
         };
         let (line, column) = (position.line, position.column);
-        Some(Place {
+        Some(SourcePosition {
             file,
             line,
             column,
@@ -212,7 +212,7 @@ impl<'s> Unit<'s> {
 }
 
 /// A place in a source. It displays as `file:line:col`.
-pub(super) struct Place {
+pub(super) struct SourcePosition {
     pub file: String,
     pub line: u32,
     column: u32,
@@ -220,7 +220,7 @@ pub(super) struct Place {
     supplier: Option<String>,
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for SourcePosition {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)
     }

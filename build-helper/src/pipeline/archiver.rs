@@ -6,7 +6,7 @@ use super::library::overflow_an_index;
 use super::module::Module;
 use super::passes::{self, Passes};
 use crate::Set;
-use crate::message::{Failure, Message, Place};
+use crate::message::{Failure, Message, Point};
 use crate::toolchain::Tool;
 
 const ARCHIVE: &str = "new.a";
@@ -17,7 +17,7 @@ pub(super) fn archive(passes: &Passes, modules: &[Module]) -> Result<Vec<u8>, Fa
     for (name, module) in names.iter().zip(modules) {
         if Aout::parse(&module.bytes).is_none() {
             let message = Message::error("only a PDP-11 object can go into an archive");
-            return Err(message.at(Place::file(&module.path)).into());
+            return Err(message.at(Point::file(&module.path)).into());
         }
         passes::write(&directory.join(name), &module.bytes)?;
     }

@@ -3,7 +3,7 @@
 use super::locator::Locator;
 use super::source::Language;
 use crate::c::{self, Kind, Token};
-use crate::message::{Message, Place};
+use crate::message::{Message, Point};
 
 /// The line number and the text in `12: text` or `as: file:12: text`.
 fn split(line: &str) -> (Option<usize>, &str) {
@@ -40,7 +40,7 @@ pub(super) fn about_source(lines: &[String], failed: bool, locator: &Locator) ->
 }
 
 /// The messages of a pass that read the compiler's assembly, whose lines lead back to no source.
-pub(super) fn about_assembly(lines: &[String], assembly: &[u8], place: &Place) -> Vec<Message> {
+pub(super) fn about_assembly(lines: &[String], assembly: &[u8], place: &Point) -> Vec<Message> {
     let assembly = Vec::from_iter(assembly.split(|&byte| byte == b'\n'));
     let messages = distinct(lines).map(|(number, text)| {
         let message = Message::error(text).at(place.clone());
@@ -58,7 +58,7 @@ pub(super) fn about_assembly(lines: &[String], assembly: &[u8], place: &Place) -
 
 fn place(message: Message, number: Option<usize>, locator: &Locator) -> Message {
     let Some(line) = number.and_then(|number| locator.line(number)) else {
-        return message.at(Place::file(&locator.source.path));
+        return message.at(Point::file(&locator.source.path));
     };
     if locator.source.language == Language::Assembler {
         return locator.at_line(message, line);

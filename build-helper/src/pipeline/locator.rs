@@ -9,7 +9,7 @@ use pdp11_cpp::internal::read_clean;
 use pdp11_cpp::{Expansion, Options, Provenance, Role, SourceMap};
 
 use super::source::{Source, marker, on_disk};
-use crate::message::{Message, Place};
+use crate::message::{Message, Point};
 
 /// A message names at most this many macros.
 const MOST_MACROS: usize = 6;
@@ -66,23 +66,23 @@ impl<'s> Locator<'s> {
     }
 
     /// For text from a macro, this is the outermost call.
-    pub fn place(&self, offset: usize) -> Place {
+    pub fn place(&self, offset: usize) -> Point {
         let Some(map) = &self.map else {
             return self.place_by_markers(offset);
         };
         let place = match map.provenance(offset) {
-            Some(Provenance::Exact { file, position, .. }) => Some(Place {
+            Some(Provenance::Exact { file, position, .. }) => Some(Point {
                 file: file.to_owned(),
                 line: Some(position.line),
                 column: Some(position.column),
             }),
             Some(Provenance::Expanded(expansion)) => {
                 let calls = expansion.chain().filter_map(Expansion::call);
-                calls.last().map(Place::from)
+                calls.last().map(Point::from)
             }
             _ => None,
         };
-        place.unwrap_or_else(|| Place::file(&self.source.path))
+        place.unwrap_or_else(|| Point::file(&self.source.path))
     }
 
     fn with_macros(&self, mut message: Message, range: Range<usize>) -> Message {
@@ -107,15 +107,15 @@ impl<'s> Locator<'s> {
     }
 
     /// In text that came preprocessed, the markers are all there is to go by.
-    fn place_by_markers(&self, offset: usize) -> Place {
-        let mut place = Place::file(&self.source.path);
+    fn place_by_markers(&self, offset: usize) -> Point {
+        let mut place = Point::file(&self.source.path);
         let mut line = 1_u32;
         for index in 0..self.line_starts.partition_point(|&start| start <= offset) - 1 {
             line = line.saturating_add(1);
             if let Some((number, name)) = marker(&self.text[self.whole_line(index)]) {
                 line = number;
                 if let Some(name) = name {
-                    place = Place::file(Path::new(&*String::from_utf8_lossy(name)));
+                    place = Point::file(Path::new(&*String::from_utf8_lossy(name)));
                 }
             }
         }

@@ -18,7 +18,7 @@ use super::module::{Module, Origin};
 use super::names;
 use super::passes::{Finished, Passes, ScratchFile};
 use super::source::{self, Language, Source, on_disk};
-use crate::message::{Failure, Message, Place};
+use crate::message::{Failure, Message, Point};
 use crate::toolchain::Tool;
 
 /// The choices that affect a source's object, or whether it has one.
@@ -236,7 +236,7 @@ impl Unit<'_, '_> {
             self.warnings.extend_from_slice(&pass.lines);
             return Ok(());
         }
-        let file = Place::file(&self.source.path);
+        let file = Point::file(&self.source.path);
         let mut messages = match generated {
             Some(assembly) => complaints::about_assembly(&pass.lines, assembly, &file),
             None => complaints::about_source(&pass.lines, true, (self.locator)()),
@@ -257,6 +257,6 @@ impl Unit<'_, '_> {
         is_whole: impl FnOnce(&[u8]) -> bool,
     ) -> Result<Vec<u8>, Message> {
         let output = pass.output(path, is_whole);
-        output.map_err(|message| message.at(Place::file(&self.source.path)))
+        output.map_err(|message| message.at(Point::file(&self.source.path)))
     }
 }

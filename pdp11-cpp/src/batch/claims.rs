@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::site::{Kind, Site};
+use super::site::{Site, SiteKind};
 use crate::Error;
 use crate::identity::{FileIdentity, directory_of, real_path};
 
@@ -33,13 +33,13 @@ impl<'b> Claims<'b> {
     pub fn add(&mut self, source: &'b Path, site: &'b Site) -> Result<(), Error> {
         let file = match (&site.identity, &site.kind) {
             (Some(identity), _) => File::Existing(identity.clone()),
-            (None, Kind::Stream { .. }) => return Ok(()),
-            (None, Kind::File { target, .. }) => {
+            (None, SiteKind::Stream { .. }) => return Ok(()),
+            (None, SiteKind::File { target, .. }) => {
                 let name = target.file_name().unwrap_or_default();
                 File::New(self.number_of(directory_of(target)), name)
             }
         };
-        let is_file = |site: &&Site| matches!(site.kind, Kind::File { .. });
+        let is_file = |site: &&Site| matches!(site.kind, SiteKind::File { .. });
         if let Some((first, other)) = self.files.insert(file, (source, site))
             && let Some(site) = [site, other].into_iter().find(is_file)
         {

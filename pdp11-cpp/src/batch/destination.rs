@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::SpooledTempFile;
 
 use super::replacement::{Ready, Replacement};
-use super::site::{Kind, Site, make_directories_for, open_stream, write_error};
+use super::site::{Site, SiteKind, make_directories_for, open_stream, write_error};
 use crate::Error;
 use crate::identity::FileIdentity;
 
@@ -57,11 +57,11 @@ impl Destination {
     pub(super) fn at(site: Site, may_send: bool) -> Result<Self, Error> {
         let (path, replaces) = (site.path, site.identity);
         let content = match site.kind {
-            Kind::File { target, old } => Content::File(Replacement::new(target, old)),
-            Kind::Stream { has_content: false } if may_send => {
+            SiteKind::File { target, old } => Content::File(Replacement::new(target, old)),
+            SiteKind::Stream { has_content: false } if may_send => {
                 Content::Sent(open_stream(&path).map_err(|cause| write_error(Some(&path), cause))?)
             }
-            Kind::Stream { .. } => Content::Held(SpooledTempFile::new(HELD_IN_MEMORY)),
+            SiteKind::Stream { .. } => Content::Held(SpooledTempFile::new(HELD_IN_MEMORY)),
         };
         Ok(Self {
             path,

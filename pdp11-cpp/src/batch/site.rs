@@ -16,10 +16,10 @@ pub(super) struct Site {
     pub path: PathBuf,
     /// The regular file that is there.
     pub identity: Option<FileIdentity>,
-    pub kind: Kind,
+    pub kind: SiteKind,
 }
 
-pub(super) enum Kind {
+pub(super) enum SiteKind {
     /// A regular file, or none yet. It is replaced whole.
     File {
         /// The path past any links, which stay links.
@@ -62,7 +62,7 @@ impl Site {
             _ => Ok(Self {
                 path: path.to_owned(),
                 identity: old.as_ref().and_then(|old| FileIdentity::new(&target, old)),
-                kind: Kind::File {
+                kind: SiteKind::File {
                     target,
                     old: old.map(Box::new),
                 },
@@ -75,7 +75,7 @@ impl Site {
         Self {
             path: path.to_owned(),
             identity: FileIdentity::new(path, metadata),
-            kind: Kind::Stream { has_content },
+            kind: SiteKind::Stream { has_content },
         }
     }
 }

@@ -11,10 +11,9 @@ const PRELUDE: &str = r#"set -e; exec 2>&1
     export PREFIX="$PWD/prefix" TREE="$PWD/tree" PEER=pdp11-cpp PDP11_TOOLCHAIN="$PWD/stand-ins"
     cargo() (
         case "$*" in
-        # These run this test, take minutes, or need a nightly compiler: only their options are checked.
+        # These run this test or take minutes, so only their options are checked. The manual says so.
         test*|"xtask ci"|"xtask bench"*) set -- $(echo "$*" | sed 's/ -- .*//') --help ;;
         pdp11*) cargo-pdp11 "$@"; exit ;;
-        +nightly*) cd "$CHECKOUT"; test -f "tests/fuzz/fuzz_targets/$6.rs"; exit ;;
         "xtask install"*|"xtask compare"*) shift; task=$1; shift; set -- xtask "$task" --binary pdp11-cpp "$@" ;;
         install*) set -- "$@" --debug --root "$PREFIX" --target-dir "$SCRATCH_TARGET" ;;
         run*) set -- $(echo "$*" | sed 's/ --release//'); export CARGO_TARGET_DIR="$SCRATCH_TARGET" ;;

@@ -27,7 +27,7 @@ use crate::project::{self, Flavour};
 use headers::Folder;
 use layout::Layout;
 use plan::Plan;
-use programs::{Kind, Program};
+use programs::{Program, ProgramKind};
 use source::Imports;
 use toolchain::Toolchain;
 use tree::Tree;
@@ -78,7 +78,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         toolchain.as_ref(),
         &arguments.headers,
     )?;
-    if !programs.iter().any(|program| program.kind == Kind::Driver) {
+    if !programs
+        .iter()
+        .any(|program| program.kind == ProgramKind::Driver)
+    {
         println!(
             "left out cargo-pdp11, as there is none beside --binary; --cargo-binary names one"
         );
@@ -95,9 +98,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 /// With `--binary` nothing is built, unless a toolchain would be left without its driver.
 fn programs(arguments: &Arguments) -> Result<Vec<Program>> {
     let binary = project::named_or_built(arguments.binary.as_deref(), Flavour::Installed)?;
-    let beside = binary.with_file_name(Kind::Driver.file_name());
+    let beside = binary.with_file_name(ProgramKind::Driver.file_name());
     let mut programs = vec![Program {
-        kind: Kind::Preprocessor,
+        kind: ProgramKind::Preprocessor,
         binary,
     }];
     let binary = match (&arguments.cargo_binary, &arguments.binary) {
@@ -107,7 +110,7 @@ fn programs(arguments: &Arguments) -> Result<Vec<Program>> {
         (None, _) => project::build_driver(Flavour::Installed)?,
     };
     programs.push(Program {
-        kind: Kind::Driver,
+        kind: ProgramKind::Driver,
         binary,
     });
     Ok(programs)

@@ -11,12 +11,12 @@ use super::tree::Tree;
 const CMAKE_FILE: &str = include_str!("../../../build-helper/cmake/pdp11.cmake");
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum ProgramKind {
     Preprocessor,
     Driver,
 }
 
-impl Kind {
+impl ProgramKind {
     fn name(self) -> &'static str {
         match self {
             Self::Preprocessor => "pdp11-cpp",
@@ -31,7 +31,7 @@ impl Kind {
 
 /// A built program.
 pub(super) struct Program {
-    pub kind: Kind,
+    pub kind: ProgramKind,
     pub binary: Utf8PathBuf,
 }
 
@@ -55,7 +55,7 @@ impl Program {
                 .stdout;
             tree.install(Utf8Path::new(&path), Content::data(text), Origin::Install)?;
         }
-        if self.kind == Kind::Driver {
+        if self.kind == ProgramKind::Driver {
             tree.install(
                 "share/pdp11-cpp/pdp11.cmake".into(),
                 Content::data(CMAKE_FILE),

@@ -6,7 +6,7 @@ use pdp11_cpp::Options;
 
 use super::source::find;
 use super::wording::{CURE, LINKER_CUTS, c_name, confusion, with_other_place};
-use crate::message::{Failure, Message, Place};
+use crate::message::{Failure, Message, Point};
 use crate::pipeline::format::aout::{self, Section};
 use crate::pipeline::library::{name_in_c_library, needed_members};
 use crate::pipeline::locator::Locator;
@@ -174,15 +174,15 @@ impl<'m> Names<'m> {
         })
     }
 
-    fn place(&self, module: usize, symbol: &[u8]) -> Place {
+    fn place(&self, module: usize, symbol: &[u8]) -> Point {
         let found = self
             .locator(module)
             .and_then(|locator| Some(locator.place(find(locator, symbol)?.1)));
         found.unwrap_or_else(|| self.file(module))
     }
 
-    fn file(&self, module: usize) -> Place {
-        Place::file(match &self.modules[module].origin {
+    fn file(&self, module: usize) -> Point {
+        Point::file(match &self.modules[module].origin {
             Origin::Source(source) => &source.path,
             _ => &self.modules[module].path,
         })

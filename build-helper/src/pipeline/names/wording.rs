@@ -1,6 +1,6 @@
 //! The parts that messages about names have in common.
 
-use crate::message::{Message, Place};
+use crate::message::{Message, Point};
 
 pub const CURE: &str = "`cargo pdp11 rename --clashes` gives such names distinct spellings; if the code \
                     means them as one, pass --allow-truncation or call `allow_truncation(true)`";
@@ -17,7 +17,7 @@ pub fn confusion(second: &str, first: &str, why: &str) -> Message {
     ))
 }
 
-pub fn with_other_place(mut message: Message, other: &str, place: Place) -> Message {
+pub fn with_other_place(mut message: Message, other: &str, place: Point) -> Message {
     let note = (Some(place), format!("`{other}` is here"));
     message.notes.push(note);
     message.advising(CURE)

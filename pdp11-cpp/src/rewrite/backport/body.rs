@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::editor::blank_runs;
-use super::tokens::{Kind, Mode, Reader, Spacing, Token};
+use super::tokens::{AnsiKind, Mode, Reader, Spacing, Token};
 use crate::bytes::quoted;
 use crate::scan::class::{NameBytes, is_blank};
 
@@ -27,7 +27,7 @@ pub(super) struct Definition {
 ///
 /// One that `is_old` is meant for a preprocessor without `__STDC__`, and so for Reiser's as it is.
 pub(super) fn read(reader: &mut Reader, is_old: bool) -> Option<Definition> {
-    let name = Some(reader.next(Mode::Head)).filter(|name| name.kind == Kind::Name)?;
+    let name = Some(reader.next(Mode::Head)).filter(|name| name.kind == AnsiKind::Name)?;
     let formals = match reader.next_byte() {
         b'(' => Some(read_formals(reader, name)?),
         _ => None,
@@ -39,12 +39,12 @@ pub(super) fn read(reader: &mut Reader, is_old: bool) -> Option<Definition> {
         Mode::Head
     });
     let (mut tokens, end) = reader.rest_of_line();
-    tokens.splice(..0, (first.kind != Kind::End).then_some(first));
+    tokens.splice(..0, (first.kind != AnsiKind::End).then_some(first));
     let blanks: usize = blank_runs(reader.text, first.gap())
         .iter()
         .map(ExactSizeIterator::len)
         .sum();
-    if formals.is_none() && blanks == 0 && first.kind != Kind::End {
+    if formals.is_none() && blanks == 0 && first.kind != AnsiKind::End {
         reader.editor.insert(name.end, " ");
     }
     let starts_with_blank = blanks > usize::from(formals.is_none());
@@ -92,10 +92,10 @@ fn read_formals(reader: &mut Reader, name: Token) -> Option<Vec<Token>> {
     loop {
         let token = reader.next(Mode::Head);
         match token.kind {
-            Kind::Name => formals.push(token),
-            Kind::Mark(b'(' | b',') => {}
-            Kind::Mark(b')') => return Some(formals),
-            Kind::Mark(b'.') => {
+            AnsiKind::Name => formals.push(token),
+            AnsiKind::Mark(b'(' | b',') => {}
+            AnsiKind::Mark(b')') => return Some(formals),
+            AnsiKind::Mark(b'.') => {
                 let name_text = quoted(reader.spelling(name));
                 reader.editor.refuse(name.range(), format!("{name_text} is variadic, which has no equivalent; pass its actuals in parentheses of their own"));
                 return None;
@@ -112,7 +112,7 @@ impl Definition {
         mut tokens: &[Token],
         formals: &FxHashMap<&[u8], u32>,
     ) {
-        const HASH: Kind = Kind::Mark(b'#');
+        const HASH: AnsiKind = AnsiKind::Mark(b'#');
         let text = reader.text;
         let formal = |token: &Token, quotes: u32| {
             let name = text.get((token.start + quotes) as usize..(token.end - quotes) as usize)?;
@@ -146,13 +146,15 @@ impl Definition {
                     if let Some(number) = formal(name, 0) {
                         self.first_operator.get_or_insert(*first);
                         (token.kind, token.end, tokens) =
-                            (Kind::Stringified(number), name.end, after);
+                            (AnsiKind::Stringified(number), name.end, after);
                     }
                 }
-                (Kind::Quote, _) if text[first.end as usize..].starts_with(STRINGIFIED) => {
-                    token.kind = formal(first, 1).map_or(Kind::Quote, Kind::Stringified);
+                (AnsiKind::Quote, _) if text[first.end as usize..].starts_with(STRINGIFIED) => {
+                    token.kind = formal(first, 1).map_or(AnsiKind::Quote, AnsiKind::Stringified);
                 }
-                (Kind::Name, _) => token.kind = formal(first, 0).map_or(Kind::Name, Kind::Formal),
+                (AnsiKind::Name, _) => {
+                    token.kind = formal(first, 0).map_or(AnsiKind::Name, AnsiKind::Formal)
+                }
                 _ => {}
             }
             if std::mem::take(&mut is_pasted) {
@@ -172,7 +174,7 @@ fn safe_names(reader: &Reader, definition: &Definition, formals: &[Token]) -> Ve
     let quotes = definition
         .body
         .iter()
-        .filter(|token| token.kind == Kind::Quote);
+        .filter(|token| token.kind == AnsiKind::Quote);
     let in_quotes = FxHashSet::from_iter(quotes.flat_map(|&quote| words(reader.spelling(quote))));
     let mut names = Vec::from_iter(
         formals
@@ -199,14 +201,14 @@ fn safe_names(reader: &Reader, definition: &Definition, formals: &[Token]) -> Ve
 /// Gives the formals their names, and turns each `#x` into a formal in quotes.
 fn spell_formals(reader: &mut Reader, body: &[Token], formals: &[Token], names: &[Vec<u8>]) {
     let declared = (0..).zip(formals).map(|(number, &formal)| Token {
-        kind: Kind::Formal(number),
+        kind: AnsiKind::Formal(number),
         ..formal
     });
     for token in declared.chain(body.iter().copied()) {
         let old = reader.spelling(token);
         let new = match token.kind {
-            Kind::Formal(number) => names[number as usize].clone(),
-            Kind::Stringified(number) => [
+            AnsiKind::Formal(number) => names[number as usize].clone(),
+            AnsiKind::Stringified(number) => [
                 &b"\""[..],
                 &names[number as usize],
                 b"\"",

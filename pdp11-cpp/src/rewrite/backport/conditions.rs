@@ -1,6 +1,6 @@
 //! What an ANSI `#if` means to Reiser's preprocessor.
 
-use super::tokens::{Kind, Spacing, Token};
+use super::tokens::{AnsiKind, Spacing, Token};
 use crate::Dialect;
 use crate::directive::{Command, Condition, Host, Parser};
 use crate::expr::{Arithmetic, Binary, Fault, Item};
@@ -47,7 +47,7 @@ pub(super) fn judge(text: &[u8], operands: &[Token]) -> Result<Truth, String> {
     let spelling = |token: &Token| &text[token.start as usize..token.end as usize];
     let mut line = b"#if ".to_vec();
     for token in operands {
-        if token.kind == Kind::Number && !fits_condition(spelling(token)) {
+        if token.kind == AnsiKind::Number && !fits_condition(spelling(token)) {
             return Err(format!(
                 "{} is unsigned or wider than 32 bits",
                 String::from_utf8_lossy(spelling(token))

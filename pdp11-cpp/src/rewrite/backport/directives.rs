@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::body::{self, Definition};
 use super::conditions::{self, ANSI_MARK, Truth};
-use super::tokens::{Kind, Mode, Reader, Spacing, Token};
+use super::tokens::{AnsiKind, Mode, Reader, Spacing, Token};
 use crate::source::{Extent, FileId};
 
 /// How much of an `#error`'s text is kept, which is far less than the original's room for a path.
@@ -78,13 +78,14 @@ impl<'e> Directives<'e> {
             match this.reader.next_in_text() {
                 (
                     Token {
-                        kind: Kind::End, ..
+                        kind: AnsiKind::End,
+                        ..
                     },
                     _,
                 ) => break,
                 (
                     hash @ Token {
-                        kind: Kind::Mark(b'#'),
+                        kind: AnsiKind::Mark(b'#'),
                         ..
                     },
                     Some(line_start),
@@ -134,7 +135,7 @@ impl<'e> Directives<'e> {
         };
         let is_first = self.contents.text.is_empty();
         self.contents.text.push(Token {
-            kind: Kind::Directive(depth_change),
+            kind: AnsiKind::Directive(depth_change),
             spacing: Spacing::Blank,
             ..hash
         });
@@ -155,7 +156,9 @@ impl<'e> Directives<'e> {
             b"undef" => self.contents.undefined.push(self.reader.next(Mode::Head)),
             b"include" => self.include(),
             b"line" | b"" => {}
-            _ if keyword.kind == Kind::Number => self.reader.editor.insert(keyword.start, "line "),
+            _ if keyword.kind == AnsiKind::Number => {
+                self.reader.editor.insert(keyword.start, "line ")
+            }
             b"pragma" | b"warning" | b"ident" | b"sccs" => {
                 stays_directive = self.pragma(hash, keyword, is_first)
             }
@@ -213,7 +216,7 @@ impl<'e> Directives<'e> {
 
     fn note_operands(&mut self, tokens: &[Token]) {
         let mut is_tested = false;
-        for &token in tokens.iter().filter(|token| token.kind == Kind::Name) {
+        for &token in tokens.iter().filter(|token| token.kind == AnsiKind::Name) {
             let is_defined = self.reader.spelling(token) == b"defined";
             if !std::mem::replace(&mut is_tested, is_defined)
                 && !is_defined
@@ -274,12 +277,12 @@ impl<'e> Directives<'e> {
     fn include(&mut self) {
         let first = self.reader.next(Mode::Head);
         let header = match (first.kind, self.reader.spelling(first)) {
-            (Kind::Mark(b'<'), _) => (self.find_header)(self.reader.angled_name(), false),
-            (Kind::Quote, [b'"', name @ .., b'"']) => (self.find_header)(name, true),
-            (Kind::Name, _) if self.reader.next(Mode::Tail).kind == Kind::Mark(b'(') => {
+            (AnsiKind::Mark(b'<'), _) => (self.find_header)(self.reader.angled_name(), false),
+            (AnsiKind::Quote, [b'"', name @ .., b'"']) => (self.find_header)(name, true),
+            (AnsiKind::Name, _) if self.reader.next(Mode::Tail).kind == AnsiKind::Mark(b'(') => {
                 return self.refuse(first, "a macro with actuals can't name a header");
             }
-            (Kind::Name, _) => return self.contents.header_macros.push(first),
+            (AnsiKind::Name, _) => return self.contents.header_macros.push(first),
             _ => None,
         };
         self.contents

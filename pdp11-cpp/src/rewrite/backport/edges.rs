@@ -4,7 +4,7 @@
 
 use std::ops::BitOr;
 
-use super::tokens::{Kind, Token};
+use super::tokens::{AnsiKind, Token};
 
 /// The first byte of each operator of two bytes, with the bytes that can follow it there.
 const OPERATORS: [(u8, &[u8]); 14] = [
@@ -67,19 +67,19 @@ impl Edge {
     #[inline]
     pub fn of(token: Token, text: &[u8]) -> Self {
         let kinds = match token.kind {
-            Kind::Name => NAME,
-            Kind::Number if matches!(text[token.end as usize - 1] | 0x20, b'e' | b'p') => {
+            AnsiKind::Name => NAME,
+            AnsiKind::Number if matches!(text[token.end as usize - 1] | 0x20, b'e' | b'p') => {
                 NUMBER | EXPONENT
             }
-            Kind::Number => NUMBER,
-            Kind::Mark(byte) => BITS[byte as usize],
-            Kind::Formal(formal @ ..64) => {
+            AnsiKind::Number => NUMBER,
+            AnsiKind::Mark(byte) => BITS[byte as usize],
+            AnsiKind::Formal(formal @ ..64) => {
                 return Self {
                     kinds: 0,
                     formals: 1 << formal,
                 };
             }
-            Kind::Formal(_) => return Self::ANY,
+            AnsiKind::Formal(_) => return Self::ANY,
             _ => 0,
         };
         Self { kinds, formals: 0 }

@@ -27,7 +27,7 @@ use crate::scan::class::NameBytes;
 use crate::source::FileId;
 use crate::traps::is_assembler;
 use file::File;
-use tokens::Kind;
+use tokens::AnsiKind;
 
 /// Rewrites sources that were written for an ANSI preprocessor, and the headers that they include.
 ///
@@ -151,7 +151,7 @@ impl<'a> Files<'a> {
                         headers.extend(self.sources.find_header(
                             includer,
                             header,
-                            first.kind == Kind::Quote,
+                            first.kind == AnsiKind::Quote,
                         ));
                     }
                 }

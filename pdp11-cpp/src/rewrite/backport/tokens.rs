@@ -7,7 +7,7 @@ use super::spliced::Splice;
 use crate::scan::class::{NameBytes, is_blank};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum AnsiKind {
     Name,
     Number,
     Quote,
@@ -38,7 +38,7 @@ pub(super) enum Spacing {
 /// A token, at the offsets of the spliced text.
 #[derive(Clone, Copy)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: AnsiKind,
     pub spacing: Spacing,
     /// Where the token before it ended.
     pub gap_start: u32,
@@ -115,7 +115,8 @@ impl<'e> Reader<'e> {
         loop {
             match self.next(Mode::Tail) {
                 end @ Token {
-                    kind: Kind::End, ..
+                    kind: AnsiKind::End,
+                    ..
                 } => return (tokens, end),
                 token => tokens.push(token),
             }
@@ -131,7 +132,7 @@ impl<'e> Reader<'e> {
         name
     }
 
-    /// The next token. In a directive the newline is not consumed, and gives [`Kind::End`].
+    /// The next token. In a directive the newline is not consumed, and gives [`AnsiKind::End`].
     #[inline(always)]
     pub fn next(&mut self, mode: Mode) -> Token {
         let (text, gap_start, mut spacing) = (self.text, self.at as u32, Spacing::None);
@@ -139,18 +140,20 @@ impl<'e> Reader<'e> {
         let mut start = self.at;
         let (kind, end) = loop {
             match text[start] {
-                b'\n' if mode != Mode::Text || start + 1 == text.len() => break (Kind::End, start),
+                b'\n' if mode != Mode::Text || start + 1 == text.len() => {
+                    break (AnsiKind::End, start);
+                }
                 b'\n' => self.fresh_line = Some(start as u32 + 1),
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                    break (Kind::Name, name_bytes.name_end(text, start));
+                    break (AnsiKind::Name, name_bytes.name_end(text, start));
                 }
-                b'0'..=b'9' => break (Kind::Number, name_bytes.number_end(text, start)),
+                b'0'..=b'9' => break (AnsiKind::Number, name_bytes.number_end(text, start)),
                 b'"' | b'\'' => {
                     let end = quote_end(text, start);
                     if end - start > LONGEST_TOKEN {
                         self.editor.refuse(start as u32..end as u32, "this string may overflow the original preprocessor's buffer of 512 bytes; split it");
                     }
-                    break (Kind::Quote, end);
+                    break (AnsiKind::Quote, end);
                 }
                 b'/' if matches!(text[start + 1], b'/' | b'*') => {
                     let end = self.pass_comment(start, mode);
@@ -163,7 +166,7 @@ impl<'e> Reader<'e> {
                     start = end;
                     continue;
                 }
-                byte if !is_blank(byte) => break (Kind::Mark(byte), start + 1),
+                byte if !is_blank(byte) => break (AnsiKind::Mark(byte), start + 1),
                 _ => {}
             }
             (spacing, start) = (Spacing::Blank, start + 1);

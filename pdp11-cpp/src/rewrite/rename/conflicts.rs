@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::index::WordId;
 use super::reserved::is_assembler_word;
 use super::sites::{COMPILED, LINKED, Obstacle, Role, Site, Sites};
-use super::words::Kind;
+use super::words::WordKind;
 use crate::bytes::printable;
 use crate::directive::Keyword;
 
@@ -130,7 +130,7 @@ impl<'c> Conflicts<'c> {
         let why = match site.role {
             Role::Formal => {
                 let is_captured = |word: usize| {
-                    file.found.words[word].kind == Kind::Quoted && file.spelling(word) == new
+                    file.found.words[word].kind == WordKind::Quoted && file.spelling(word) == new
                 };
                 (definition?.body.clone().any(is_captured))
                     .then_some("the body's quotes hold that word, which the formal would replace")?
@@ -156,7 +156,7 @@ impl<'c> Conflicts<'c> {
                 FxHashSet::from_iter(self.sites.in_file(new, number).map(|site| site.id.word));
             let mut words = file.found.words.iter().enumerate();
             let (word, _) = words.find(|&(at, word)| {
-                matches!(word.kind, Kind::OnlyMacro | Kind::Symbol)
+                matches!(word.kind, WordKind::OnlyMacro | WordKind::Symbol)
                     && file.spelling(at) == new
                     && !renamed.contains(&at)
             })?;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Index, WordId};
-use super::words::{Actual, Kind};
+use super::words::{Actual, WordKind};
 
 /// Calls are followed through this many bodies, and a macro keeps this many of its pastes.
 const DEEPEST: usize = 64;
@@ -58,9 +58,9 @@ impl<'a> Effects<'a> {
                 let name = file.spelling(definition.name);
                 for at in definition.body.clone() {
                     let word = &file.found.words[at];
-                    if word.is_joined || matches!(word.kind, Kind::QuotedFormal(_)) {
+                    if word.is_joined || matches!(word.kind, WordKind::QuotedFormal(_)) {
                         waiting.push(name);
-                    } else if matches!(word.kind, Kind::Plain | Kind::Symbol) {
+                    } else if matches!(word.kind, WordKind::Plain | WordKind::Symbol) {
                         users.entry(file.spelling(at)).or_default().push(name);
                     }
                 }
@@ -165,8 +165,8 @@ impl<'a> Effects<'a> {
                 let mut fates = vec![Fate::default(); count];
                 for word in body.clone() {
                     match words[word].kind {
-                        Kind::QuotedFormal(number) => fates[number as usize].in_quotes = true,
-                        Kind::Formal(number) => fates[number as usize].add(self.fate_at(
+                        WordKind::QuotedFormal(number) => fates[number as usize].in_quotes = true,
+                        WordKind::Formal(number) => fates[number as usize].add(self.fate_at(
                             index,
                             WordId { file, word },
                             depth,
@@ -189,7 +189,7 @@ impl<'a> Effects<'a> {
 /// The number of the formal that a word is.
 pub(super) fn formal(index: &Index, id: WordId) -> Option<u32> {
     match index.files[id.file].found.words[id.word].kind {
-        Kind::Formal(number) => Some(number),
+        WordKind::Formal(number) => Some(number),
         _ => None,
     }
 }

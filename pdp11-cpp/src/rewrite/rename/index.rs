@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::words::{Definition, Kind, Syntax, Words};
+use super::words::{Definition, Syntax, WordKind, Words};
 use crate::rewrite::outline::{EntryKind, Outlines};
 use crate::rewrite::sources::Sources;
 use crate::source::{Extent, FileId};
@@ -198,7 +198,7 @@ fn spellings_in<'a>(file: &File<'a>) -> FxHashSet<&'a [u8]> {
     let mut spellings = FxHashSet::default();
     for (index, word) in file.found.words.iter().enumerate() {
         let spelling = file.spelling(index);
-        if word.kind != Kind::Number {
+        if word.kind != WordKind::Number {
             spellings.insert(spelling);
             spellings.extend(
                 spelling

@@ -4,7 +4,7 @@ use super::effects::Effects;
 use super::index::{Index, WordId};
 use super::pasted::Pasted;
 use super::reserved::is_assembler_word;
-use super::words::Kind;
+use super::words::WordKind;
 use crate::bytes::printable;
 use crate::rewrite::sources::Sources;
 use crate::source::Extent;
@@ -77,12 +77,12 @@ impl<'a> Sites<'a> {
         let is_macro = || !self.index.definitions_for(spelling, id.file).is_empty();
         let role = match kind {
             // The formals of the system's macros are nobody else's concern.
-            Kind::Formal(_) | Kind::QuotedFormal(_) => {
+            WordKind::Formal(_) | WordKind::QuotedFormal(_) => {
                 let role = Role::Formal;
                 return file.is_editable.then_some(Site { id, place, role });
             }
-            Kind::Quoted | Kind::Number => return None,
-            Kind::OnlyMacro => is_macro().then_some(Role::Name)?,
+            WordKind::Quoted | WordKind::Number => return None,
+            WordKind::OnlyMacro => is_macro().then_some(Role::Name)?,
             _ if !file.serves_assembler || is_macro() => Role::Name,
             _ if self.pasted.c_names.contains(&id) => Role::CName,
             _ if spelling.starts_with(b"_") && self.may_be_symbol(id) => {
@@ -90,8 +90,8 @@ impl<'a> Sites<'a> {
                 Role::CName
             }
             _ if is_assembler_word(spelling) && self.may_be_symbol(id) => return None,
-            Kind::Symbol => Role::Symbol,
-            Kind::Plain => Role::Name,
+            WordKind::Symbol => Role::Symbol,
+            WordKind::Plain => Role::Name,
         };
         let fate = self.effects.fate(&self.index, id);
         let role = if fate.in_quotes {
@@ -105,7 +105,7 @@ impl<'a> Sites<'a> {
     /// Whether a word of a file that serves assembler is in its text or in a macro's body.
     fn may_be_symbol(&self, id: WordId) -> bool {
         let found = &self.index.files[id.file].found;
-        found.words[id.word].kind == Kind::Symbol || found.definition_around(id.word).is_some()
+        found.words[id.word].kind == WordKind::Symbol || found.definition_around(id.word).is_some()
     }
 
     /// Where a system header or an option has the name.

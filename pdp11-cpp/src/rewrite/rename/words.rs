@@ -21,7 +21,7 @@ pub(super) enum Syntax {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum WordKind {
     Plain,
     /// The formal with this number, in the list or in the body.
     Formal(u32),
@@ -49,7 +49,7 @@ pub(super) struct Actual {
 pub(super) struct Word {
     pub start: u32,
     pub end: u32,
-    pub kind: Kind,
+    pub kind: WordKind,
     /// The innermost actual that it is in.
     pub actual: Option<Actual>,
     /// Whether only comments part it from the word before it.
@@ -135,10 +135,10 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn usual_kind(&self) -> Kind {
+    fn usual_kind(&self) -> WordKind {
         match self.syntax {
-            Syntax::Assembler => Kind::Symbol,
-            Syntax::C | Syntax::Yacc => Kind::Plain,
+            Syntax::Assembler => WordKind::Symbol,
+            Syntax::C | Syntax::Yacc => WordKind::Plain,
         }
     }
 
@@ -167,22 +167,22 @@ impl Reader<'_> {
         }
         match (&entry.kind, keyword) {
             (EntryKind::Define(name), _) => {
-                self.read_until(name.end, Kind::Plain, &[]);
+                self.read_until(name.end, WordKind::Plain, &[]);
                 let may_have_formals = b"(/".contains(&self.text[name.end as usize]);
                 let formals = may_have_formals.then(|| parse()?.formals()).flatten();
                 self.read_definition(end, formals);
             }
             (EntryKind::Include(_), _) => self.read_header_name(end),
             (_, Some(Keyword::Error)) => self.skip_until(end),
-            (_, None) => self.read_until(end, Kind::OnlyMacro, &[]),
-            _ => self.read_until(end, Kind::Plain, &[]),
+            (_, None) => self.read_until(end, WordKind::OnlyMacro, &[]),
+            _ => self.read_until(end, WordKind::Plain, &[]),
         }
         self.parentheses = around;
     }
 
     fn read_header_name(&mut self, end: u32) {
         match self.lexer.rules.expands_in_angle_brackets {
-            true => self.read_until(end, Kind::OnlyMacro, &[]),
+            true => self.read_until(end, WordKind::OnlyMacro, &[]),
             false => self.skip_until(end),
         }
     }
@@ -208,12 +208,12 @@ impl Reader<'_> {
     }
 
     /// Lists the words before an offset. Each is of the `usual` kind unless there is a reason.
-    fn read_until(&mut self, end: u32, usual: Kind, formals: &[&[u8]]) {
+    fn read_until(&mut self, end: u32, usual: WordKind, formals: &[&[u8]]) {
         let (mut previous, mut callee) = (Previous::Other, None);
         let mut statement = Statement::default();
         while self.position() < end && self.lexer.refill() {
             let mut token = self.lexer.token_at(self.lexer.at());
-            if usual == Kind::Symbol && formals.is_empty() {
+            if usual == WordKind::Symbol && formals.is_empty() {
                 token = statement.shorten(&self.lexer, token);
             }
             self.lexer.consume(token);
@@ -232,7 +232,7 @@ impl Reader<'_> {
                     if let Previous::EndOfCall(call) = before {
                         self.found.touching.push(call);
                     }
-                    callee = (kind != Kind::Number).then_some(self.found.words.len());
+                    callee = (kind != WordKind::Number).then_some(self.found.words.len());
                     self.add(token.start..token.end, kind, before == Previous::Word);
                     previous = Previous::Word;
                 }
@@ -243,7 +243,7 @@ impl Reader<'_> {
                 _ if statement.part == Part::Comment && formals.is_empty() => callee = None,
                 (_, mark) => {
                     previous = self.follow_mark(mark, callee.take());
-                    if usual == Kind::Symbol {
+                    if usual == WordKind::Symbol {
                         statement.follow(self.lexer.spelling(token));
                     }
                 }
@@ -252,29 +252,37 @@ impl Reader<'_> {
     }
 
     /// There is no kind for a word that is not an identifier at all.
-    fn kind_of(&self, token: Token, usual: Kind, part: Part, formals: &[&[u8]]) -> Option<Kind> {
+    fn kind_of(
+        &self,
+        token: Token,
+        usual: WordKind,
+        part: Part,
+        formals: &[&[u8]],
+    ) -> Option<WordKind> {
         let name = self.lexer.spelling(token);
         if token.kind == TokenKind::Number {
-            return Some(Kind::Number);
+            return Some(WordKind::Number);
         }
         if let Some(number) = formals.iter().rposition(|formal| *formal == name) {
-            return Some(Kind::Formal(number as u32));
+            return Some(WordKind::Formal(number as u32));
         }
         let before = &self.text[..self.offset(token.start) as usize];
         let is_yacc_keyword = || YACC_KEYWORDS.split(' ').any(|one| one.as_bytes() == name);
         match (before.last(), part) {
             (_, Part::Comment) => None,
-            (_, Part::String) => Some(Kind::OnlyMacro),
+            (_, Part::String) => Some(WordKind::OnlyMacro),
             (Some(b'#'), _) if Keyword::named(name, self.lexer.rules).is_some() => None,
             (Some(b'%'), _) if self.syntax == Syntax::Yacc && is_yacc_keyword() => None,
             // To the assembler, `.` and `~` are letters.
-            (Some(b'.' | b'~'), _) if usual == Kind::Symbol => Some(Kind::OnlyMacro),
-            _ if usual == Kind::Symbol && self.lexer.next_byte() == b'.' => Some(Kind::OnlyMacro),
+            (Some(b'.' | b'~'), _) if usual == WordKind::Symbol => Some(WordKind::OnlyMacro),
+            _ if usual == WordKind::Symbol && self.lexer.next_byte() == b'.' => {
+                Some(WordKind::OnlyMacro)
+            }
             _ => Some(usual),
         }
     }
 
-    fn add(&mut self, word: Range<usize>, kind: Kind, is_joined: bool) {
+    fn add(&mut self, word: Range<usize>, kind: WordKind, is_joined: bool) {
         self.found.words.push(Word {
             start: self.offset(word.start),
             end: self.offset(word.end),
@@ -290,8 +298,8 @@ impl Reader<'_> {
             let end = self.lexer.word_end(at);
             let word = &self.lexer.bytes()[at..end];
             match formals.iter().rposition(|formal| *formal == word) {
-                Some(number) => self.add(at..end, Kind::QuotedFormal(number as u32), false),
-                None if end > at => self.add(at..end, Kind::Quoted, false),
+                Some(number) => self.add(at..end, WordKind::QuotedFormal(number as u32), false),
+                None if end > at => self.add(at..end, WordKind::Quoted, false),
                 None => {}
             }
             at = end + 1;

@@ -3,23 +3,23 @@
 use super::{Bindings, Scope, Unit, with_blanks};
 use crate::rewrite::backport::edges::Edge;
 use crate::rewrite::backport::summary::{Demand, Shape, Summary};
-use crate::rewrite::backport::tokens::{Kind, Spacing, Token};
+use crate::rewrite::backport::tokens::{AnsiKind, Spacing, Token};
 
 /// Cuts the tokens that start with a call's `(` into its actuals, each with the `,` or `)` after it.
 pub(super) fn split_actuals(tokens: &[Token]) -> Option<Vec<(&[Token], Token)>> {
     let (mut actuals, mut start, mut depth) = (Vec::new(), 1, 0);
     for (index, &token) in tokens.iter().enumerate() {
         match (token.kind, depth) {
-            (Kind::Mark(b'('), _) => depth += 1,
+            (AnsiKind::Mark(b'('), _) => depth += 1,
             (_, 0) => return None,
-            (Kind::Mark(mark @ (b',' | b')')), 1) => {
+            (AnsiKind::Mark(mark @ (b',' | b')')), 1) => {
                 actuals.push((&tokens[start..index], token));
                 start = index + 1;
                 if mark == b')' {
                     return Some(actuals);
                 }
             }
-            (Kind::Mark(b')'), _) => depth -= 1,
+            (AnsiKind::Mark(b')'), _) => depth -= 1,
             _ => {}
         }
     }
@@ -39,13 +39,13 @@ impl<'a> Unit<'a> {
             [] => Some(&b""[..]),
             [
                 only @ Token {
-                    kind: Kind::Name | Kind::Number,
+                    kind: AnsiKind::Name | AnsiKind::Number,
                     ..
                 },
             ] => Some(self.files[scope.file].spelling(only)),
             [
                 Token {
-                    kind: Kind::Formal(formal),
+                    kind: AnsiKind::Formal(formal),
                     ..
                 },
             ] => {
@@ -139,7 +139,7 @@ impl<'a> Unit<'a> {
 
     fn is_macro(&self, token: Token, scope: &Scope) -> bool {
         let name = self.files[scope.file].spelling(token);
-        token.kind == Kind::Name
+        token.kind == AnsiKind::Name
             && (self.macros.contains_key(name) || matches!(name, b"__LINE__" | b"__FILE__"))
     }
 
@@ -159,17 +159,17 @@ impl<'a> Unit<'a> {
                 });
             }
             match token.kind {
-                Kind::Formal(formal) => {
+                AnsiKind::Formal(formal) => {
                     let outer = &mut scope.demands[formal as usize];
                     (outer.is_quoted, outer.is_expanded_before_quoting) = (true, true);
                     outer.is_quoted_with_others |= tokens.len() > 1 || demand.is_quoted_with_others;
                 }
-                Kind::Quote
+                AnsiKind::Quote
                     if !self.files[scope.file]
                         .spelling(token)
                         .iter()
                         .any(|byte| b"\"\\".contains(byte)) => {}
-                Kind::Quote | Kind::Stringified(_) => self.refuse(
+                AnsiKind::Quote | AnsiKind::Stringified(_) => self.refuse(
                     scope.file,
                     token,
                     "is made into a string, and only ANSI C escapes its quotes and backslashes",
@@ -207,7 +207,7 @@ impl<'a> Unit<'a> {
             };
             match end.copied() {
                 Some(Token {
-                    kind: Kind::Formal(formal),
+                    kind: AnsiKind::Formal(formal),
                     ..
                 }) => {
                     let outer = &mut scope.demands[formal as usize];
@@ -230,7 +230,7 @@ impl<'a> Unit<'a> {
 /// Whether an actual has no directives, or only whole conditionals that are simply rescanned.
 fn directives_are_harmless(tokens: &[Token], is_trimmed: bool) -> bool {
     let mut changes = tokens.iter().filter_map(|token| match token.kind {
-        Kind::Directive(change) => Some(change),
+        AnsiKind::Directive(change) => Some(change),
         _ => None,
     });
     let depth = changes.try_fold(0, |depth, change| {

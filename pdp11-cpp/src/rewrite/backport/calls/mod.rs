@@ -17,7 +17,7 @@ use super::edges::Edge;
 use super::editor::Editor;
 use super::file::File;
 use super::summary::{Demand, Shape, Summary};
-use super::tokens::{Kind, Spacing, Token};
+use super::tokens::{AnsiKind, Spacing, Token};
 use crate::bytes::quoted;
 use crate::rewrite::draft::Draft;
 use actuals::split_actuals;
@@ -93,7 +93,8 @@ pub(super) fn check(files: &[&File]) -> Draft {
         .filter(|(_, file)| file.is_editable)
     {
         let is_plain = |token: &Token| {
-            matches!(token.kind, Kind::Number | Kind::Mark(_)) && token.spacing != Spacing::Comment
+            matches!(token.kind, AnsiKind::Number | AnsiKind::Mark(_))
+                && token.spacing != Spacing::Comment
         };
         for definition in file
             .contents
@@ -222,7 +223,7 @@ impl<'a> Unit<'a> {
             let last = definition
                 .body
                 .last()
-                .filter(|last| last.kind == Kind::Name && last.spacing != Spacing::Paste);
+                .filter(|last| last.kind == AnsiKind::Name && last.spacing != Spacing::Paste);
             let last = last.map(|&last| self.files[file].spelling(last));
             summary.alias_of =
                 summary.alias_of.or(
@@ -254,10 +255,14 @@ impl<'a> Unit<'a> {
             ..Shape::default()
         };
         let name = match token.kind {
-            Kind::Name if length == 1 => self.macro_named(file.spelling(token), scope.file, token),
-            Kind::Formal(_) | Kind::Stringified(_) => self.use_formals(tokens, length, scope),
+            AnsiKind::Name if length == 1 => {
+                self.macro_named(file.spelling(token), scope.file, token)
+            }
+            AnsiKind::Formal(_) | AnsiKind::Stringified(_) => {
+                self.use_formals(tokens, length, scope)
+            }
             _ if length > 1 => self.use_formals(tokens, length, scope),
-            Kind::Number if scope.is_body => {
+            AnsiKind::Number if scope.is_body => {
                 shape.is_unfit_for_condition = !fits_condition(file.spelling(token));
                 None
             }
@@ -296,13 +301,13 @@ impl<'a> Unit<'a> {
     ) -> Option<&'a [u8]> {
         let is_called = tokens
             .get(length)
-            .is_some_and(|next| next.kind == Kind::Mark(b'('));
+            .is_some_and(|next| next.kind == AnsiKind::Mark(b'('));
         let mut name = (length > 1 || is_called).then(Vec::new);
         for (index, &token) in tokens[..length].iter().enumerate() {
             let mut spelling = Some(self.files[scope.file].spelling(token));
             match token.kind {
-                Kind::Stringified(formal) => scope.demands[formal as usize].is_quoted = true,
-                Kind::Formal(formal) => {
+                AnsiKind::Stringified(formal) => scope.demands[formal as usize].is_quoted = true,
+                AnsiKind::Formal(formal) => {
                     let demand = &mut scope.demands[formal as usize];
                     demand.is_rescanned |= length == 1;
                     demand.is_passed_on |= length == 1 && scope.is_in_call;
@@ -336,7 +341,7 @@ impl<'a> Unit<'a> {
         } = &self.macros[name];
         let has_parenthesis = rest
             .first()
-            .is_some_and(|next| next.kind == Kind::Mark(b'('));
+            .is_some_and(|next| next.kind == AnsiKind::Mark(b'('));
         if !has_parenthesis
             && self.macros[name]
                 .definitions
@@ -347,7 +352,7 @@ impl<'a> Unit<'a> {
             if !may_stand_alone
                 && rest
                     .first()
-                    .is_some_and(|next| !matches!(next.kind, Kind::Formal(_)))
+                    .is_some_and(|next| !matches!(next.kind, AnsiKind::Formal(_)))
             {
                 self.refuse(scope.file, token, "is function-like, and the original preprocessor fails where no `(` follows it; #undef it first");
             }

@@ -3,7 +3,7 @@
 use super::{Element, Scope, Unit};
 use crate::rewrite::backport::edges::Edge;
 use crate::rewrite::backport::summary::{Gap, Shape};
-use crate::rewrite::backport::tokens::{Kind, Spacing, Token};
+use crate::rewrite::backport::tokens::{AnsiKind, Spacing, Token};
 
 impl<'a> Unit<'a> {
     /// Goes through tokens that are rescanned, and keeps apart those that would join.
@@ -23,7 +23,7 @@ impl<'a> Unit<'a> {
                 name,
             } = self.element(tokens, scope);
             let is_other_text =
-                name.is_some() || length > 1 || matches!(token.kind, Kind::Formal(_));
+                name.is_some() || length > 1 || matches!(token.kind, AnsiKind::Formal(_));
             // In a string a comment has become a blank.
             let is_apart = token.spacing == Spacing::Blank
                 || (scope.is_quoted && token.spacing == Spacing::Comment);
@@ -47,10 +47,10 @@ impl<'a> Unit<'a> {
                 shape.last
             };
             row.may_be_empty &= shape.may_be_empty;
-            parentheses += i32::from(token.kind == Kind::Mark(b'('))
-                - i32::from(token.kind == Kind::Mark(b')'));
+            parentheses += i32::from(token.kind == AnsiKind::Mark(b'('))
+                - i32::from(token.kind == AnsiKind::Mark(b')'));
             row.has_comma |=
-                parentheses == 0 && (shape.has_comma || token.kind == Kind::Mark(b','));
+                parentheses == 0 && (shape.has_comma || token.kind == AnsiKind::Mark(b','));
             row.is_unfit_for_condition |= shape.is_unfit_for_condition;
             (macro_before, follows_other_text, is_first, tokens) =
                 (name, is_other_text, false, &tokens[length..]);
