@@ -324,34 +324,22 @@ impl<'s> Engine<'s> {
     ) -> Result<bool, Halt> {
         self.expander.actuals.begin();
         loop {
-            let (lexer, events) = (&mut self.input.lexer, &mut self.events);
-            let goes_on =
-                match self
-                    .expander
-                    .actuals
-                    .read(context.spans_lines(), scan, lexer, events)
-                {
-                    Pause::Closed => {
-                        self.check_actuals(*call)?;
-                        if call.in_replacement_at.is_none() {
-                            self.input.lexer.end_root_call();
-                        }
-                        return Ok(true);
-                    }
-                    Pause::Before(token) => {
-                        self.check_actuals(*call)?;
-                        self.take_into_actual(token, context)
-                    }
-                    Pause::EndOfWindow => {
-                        self.check_actuals(*call)?;
-                        scan.forget();
-                        self.input.lexer.refill() || {
-                            let has_left = self.go_on_in_includer(context);
-                            call.in_replacement_at.take_if(|_| has_left);
-                            has_left
-                        }
-                    }
-                };
+            let (actuals, lexer) = (&mut self.expander.actuals, &mut self.input.lexer);
+            let pause = actuals.read(context.spans_lines(), scan, lexer, &mut self.events);
+            if let Pause::Closed = pause {
+                self.check_actuals(*call)?;
+                if call.in_replacement_at.is_none() {
+                    self.input.lexer.end_root_call();
+                }
+                return Ok(true);
+            }
+            self.check_actuals(*call)?;
+            let goes_on = if let Pause::Before(token) = pause {
+                self.take_into_actual(token, context)
+            } else {
+                scan.forget();
+                self.input.lexer.refill() || self.go_on_in_includer(call, context)
+            };
             if !goes_on {
                 self.report_open_call(*call);
                 return Ok(false);
@@ -394,12 +382,15 @@ impl<'s> Engine<'s> {
     }
 
     /// A call may start in a header and end in its includer.
-    #[cold]
-    fn go_on_in_includer(&mut self, context: Context) -> bool {
+    #[inline(always)]
+    fn go_on_in_includer(&mut self, call: &mut Call, context: Context) -> bool {
         self.events.was_unusual();
         let root_call = self.input.lexer.root_call();
         let has_left = context.spans_lines() && self.leave_header();
-        self.input.lexer.take_over_call(root_call);
+        if has_left {
+            self.input.lexer.take_over_call(root_call);
+            call.in_replacement_at = None;
+        }
         has_left
     }
 

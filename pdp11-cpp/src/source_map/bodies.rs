@@ -7,6 +7,9 @@ use std::ops::Range;
 use crate::macros::{Macro, Use};
 use crate::source::{Extent, FileId};
 
+/// This follows the last name, so that `-K` can copy any short name at a fixed length.
+const NAME_PADDING: &str = "                ";
+
 #[derive(Debug, Default)]
 pub(super) struct Bodies {
     /// By the number of the definition.
@@ -43,6 +46,8 @@ impl Bodies {
         stretches: impl Iterator<Item = Stretch>,
     ) {
         debug_assert_eq!(definition.number as usize, self.entries.len());
+        self.names
+            .truncate(self.names.len().saturating_sub(NAME_PADDING.len()));
         self.names += &String::from_utf8_lossy(definition.significant_name());
         self.uses.extend_from_slice(definition.uses());
         self.stretches.extend(stretches);
@@ -53,6 +58,7 @@ impl Bodies {
             uses_end: self.uses.len() as u32,
             stretches_end: self.stretches.len() as u32,
         });
+        self.names += NAME_PADDING;
     }
 
     #[inline(always)]

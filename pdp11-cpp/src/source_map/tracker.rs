@@ -119,6 +119,7 @@ pub(super) struct Tracker {
     /// Those of the includers.
     waiting: Vec<Vec<Frame>>,
     actuals: Vec<Slice>,
+    /// The parts of each text, the last first. None is empty.
     parts: Vec<Part>,
     rows: Vec<Range<u32>>,
     pending: Pending,
@@ -184,11 +185,6 @@ impl Tracker {
                 Step::GatherMade(length) => self.gather(Slice::new(Text::Made, 0, length), bodies),
                 Step::Actual(length) => {
                     let actual = self.all_gathered().part(self.pending.next_actual, length);
-                    let actual = if length > 0 {
-                        self.narrow(actual, bodies)
-                    } else {
-                        NOTHING
-                    };
                     self.actuals.push(actual);
                     self.pending.next_actual += length + 1;
                 }
@@ -333,7 +329,7 @@ impl Tracker {
                 [only] => only.slice,
                 _ => {
                     let first = self.parts.len() as u32;
-                    self.parts.extend_from_slice(&pending.gathered);
+                    self.parts.extend(pending.gathered.iter().rev());
                     self.rows.push(first..self.parts.len() as u32);
                     Slice::new(
                         Text::Gathered(self.rows.len() as u32 - 1),
@@ -362,11 +358,8 @@ impl Tracker {
             }
         }
         let first_part = self.parts.len() as u32;
-        let mut at = 0;
-        while let Some(slice) = self.pending.prepended.pop() {
-            self.parts
-                .extend((slice.length > 0).then_some(Part { at, slice }));
-            at += slice.length;
+        if !self.pending.prepended.is_empty() {
+            self.list_prepended_parts(length);
         }
         while self.frames.pop_if(|frame| frame.end <= end).is_some() {}
         self.frames.push(Frame {
@@ -388,26 +381,51 @@ impl Tracker {
         });
     }
 
+    /// Lists the parts of a replacement of this length that is not plain substitution.
+    #[cold]
+    fn list_prepended_parts(&mut self, mut at: u32) {
+        for slice in self
+            .pending
+            .prepended
+            .drain(..)
+            .filter(|slice| slice.length > 0)
+        {
+            at -= slice.length;
+            self.parts.push(Part { at, slice });
+        }
+    }
+
     /// Lists the parts of a replacement that is plain substitution.
     #[inline(never)]
     fn list_parts(&mut self, index: u32, bodies: &Bodies) {
-        let call = &mut self.calls[index as usize];
-        let actuals = &self.actuals[call.actuals.start as usize..call.actuals.end as usize];
+        let Range { start, end } = self.calls[index as usize].actuals;
+        let actuals = start as usize..end as usize;
+        // Narrowing them now keeps every later way down short, however deep the calls are nested.
+        for index in actuals.clone() {
+            if self.actuals[index].length > 0 {
+                self.actuals[index] = self.narrow(self.actuals[index], bodies);
+            }
+        }
+        let (call, actuals) = (&mut self.calls[index as usize], &self.actuals[actuals]);
         let (body_length, uses) = bodies.shape(call.definition);
         let (first, mut at) = (self.parts.len(), call.length);
-        self.parts
-            .resize(first + 2 * uses.len() + 1, Part { at, slice: NOTHING });
-        let mut parts = self.parts[first..].iter_mut().rev();
-        substitute(body_length, uses, |segment| {
-            let slice = match segment {
-                Segment::Body(start, end) => {
-                    Slice::new(Text::Body(index), start as u32, (end - start) as u32)
+        substitute(
+            body_length,
+            uses,
+            #[inline(always)]
+            |segment| {
+                let slice = match segment {
+                    Segment::Body(start, end) => {
+                        Slice::new(Text::Body(index), start as u32, (end - start) as u32)
+                    }
+                    Segment::Actual(formal) => actuals.get(formal).copied().unwrap_or(NOTHING),
+                };
+                if slice.length > 0 {
+                    at -= slice.length;
+                    self.parts.push(Part { at, slice });
                 }
-                Segment::Actual(formal) => actuals.get(formal).copied().unwrap_or(NOTHING),
-            };
-            at -= slice.length;
-            *parts.next().expect("there is a part for each segment") = Part { at, slice };
-        });
+            },
+        );
         call.parts = first as u32..self.parts.len() as u32;
     }
 
@@ -425,8 +443,11 @@ impl Tracker {
             _ => return None,
         };
         let parts = &self.parts[range.start as usize..range.end as usize];
-        // An empty part starts where the next does, so the last to start here is never an empty one.
-        let part = parts[parts.partition_point(|part| part.at <= slice.start) - 1];
+        let is_later = |part: &Part| part.at > slice.start;
+        let part = match parts.len() {
+            ..=8 => *parts.iter().find(|part| !is_later(part))?,
+            _ => parts[parts.partition_point(is_later)],
+        };
         let start = slice.start - part.at;
         Some(
             part.slice
