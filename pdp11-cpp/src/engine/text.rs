@@ -103,7 +103,6 @@ impl<'s> Engine<'s> {
         self.pass_on_output()?;
         self.input.lexer.consume(name);
         if !self.call(scan, definition, name, Context::Text)? {
-            scan.forget();
             return Ok(name.start);
         }
         let lexer = &mut self.input.lexer;
@@ -238,8 +237,13 @@ impl<'s> Engine<'s> {
         };
         if let MacroKind::Function { formals } = definition.kind {
             if !self.input.lexer.eat(b'(') {
-                scan.forget();
-                if !self.open_distant_call(context) {
+                let length = self.input.lexer.bytes().len();
+                let is_call = self.open_distant_call(context);
+                // Looking ahead may have added the next piece to the window.
+                if self.input.lexer.bytes().len() != length {
+                    scan.forget();
+                }
+                if !is_call {
                     return Ok(false);
                 }
             }
@@ -306,7 +310,7 @@ impl<'s> Engine<'s> {
             return false;
         };
         while lexer.at() < parenthesis.end {
-            let token = lexer.next_token();
+            let token = lexer.next_token_inline();
             if matches!(token.kind, TokenKind::Comment) && !self.options.keep_comments {
                 self.output.copy_newlines(lexer, token, &mut self.events);
             }

@@ -167,7 +167,11 @@ impl Lexer<'_> {
     ///
     /// In text, newlines may come before it too. In a directive, continuations may.
     pub fn parenthesis_ahead(&mut self, is_in_text: bool) -> Option<Token> {
-        let mut ahead = self.token_at(self.window.at);
+        let mut start = self.window.at;
+        while is_blank(self.window.bytes()[start]) {
+            start += 1;
+        }
+        let mut ahead = self.token_at(start);
         while match ahead.kind {
             TokenKind::Blank | TokenKind::Comment => true,
             TokenKind::Newline => is_in_text,
