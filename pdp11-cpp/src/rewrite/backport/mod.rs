@@ -69,10 +69,10 @@ pub fn backport(sources: &Sources) -> Rewrite {
 /// The edits that a file needs by itself or, where it may not be edited, a word on the first of them.
 fn own_draft(sources: &Sources, file: &File, is_included: bool) -> Draft {
     if file.is_editable {
-        let (mut draft, text) = (file.draft.clone(), sources.text(file.id));
-        if sources.lacks_last_newline(file.id) && (is_included || needs_its_newline(text)) {
+        let mut draft = file.draft.clone();
+        if sources.lacks_last_newline(file.id) && (is_included || needs_its_newline(file.text())) {
             // Any insertion at the end brings the newline with it.
-            let end = text.len() as u32;
+            let end = sources.text(file.id).len() as u32;
             draft.edit(file.id, end..end, "");
         }
         return draft;
