@@ -37,6 +37,7 @@ fn each_directive_and_comment_gets_its_smallest_equivalent() {
             "#if 0\n#  if A\n#  else\n#if B\n#endif\n#  endif\n#endif\n",
         ),
         ("a; // b\nc;", "a; /* b */\nc;"),
+        ("#define F(x) A\nF(1)", "#define F(x) A\nF(1)\n"),
         ("#define A 1\nA", "#define A 1\nA\n"),
         (
             " #pragma pack(1) // c\n",

@@ -58,10 +58,10 @@ fn patch_and_git_apply_give_what_writing_does() {
 fn a_patch_has_three_lines_of_context_and_says_where_a_newline_is_lacking() {
     let sandbox = Sandbox::with(&[(
         "d/a.c",
-        "1\n2\n3\n4\nx // c\n5\n6\n7\n8\n9\n10\n11\ny // d.",
+        "1\n2\n3\n4\nx // c\n5\n6\n7\n8\n9\n10\n11\ny // d\nz;",
     )]);
     let expected = "--- a/d/a.c\n+++ b/d/a.c\n@@ -2,7 +2,7 @@\n 2\n 3\n 4\n-x // c\n+x /* c */\n 5\n 6\n 7\n\
-                    @@ -10,4 +10,4 @@\n 9\n 10\n 11\n-y // d.\n\\ No newline at end of file\n+y /* d. */\n\\ No newline at end of file\n";
+                    @@ -10,5 +10,5 @@\n 9\n 10\n 11\n-y // d\n+y /* d */\n z;\n\\ No newline at end of file\n";
     assert_eq!(sh(&sandbox, "pdp11 backport $PWD/d/../d").ok(), expected);
 }
 

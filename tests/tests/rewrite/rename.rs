@@ -348,6 +348,16 @@ fn a_name_that_nothing_defines_is_only_reported() {
     rename(&Sandbox::with(&files), "--clashes .").ends(0, "warning: clashes may be missed");
 }
 
+#[test]
+fn an_actual_is_code_where_its_macros_name_is_pasted_away() {
+    let text = "#define Q(a) \"a\"\n#define ID(a)a\nint old;\nID(x)Q(old);\n";
+    assert_refuses(
+        "old=new a.c",
+        &[("a.c", text)],
+        "a.c:4:8: error: can't rename `old`",
+    );
+}
+
 const PIECES: [&str; 22] = [
     "old ",
     "old",

@@ -23,7 +23,6 @@ use rustc_hash::FxHashSet;
 use super::changes::Rewrite;
 use super::draft::Draft;
 use super::sources::{Cache, Sources};
-use crate::scan::class::NameBytes;
 use crate::source::FileId;
 use crate::traps::is_assembler;
 use file::File;
@@ -84,16 +83,13 @@ fn own_draft(sources: &Sources, file: &File, is_included: bool) -> Draft {
     draft
 }
 
-/// Whether the original would misread the last line without a newline, as it does a directive or a word.
+/// The original can misread a last line that has no newline, unless that plainly ends a statement.
 fn needs_its_newline(text: &[u8]) -> bool {
     let line = text
         .rsplit(|&byte| byte == b'\n')
         .nth(1)
         .unwrap_or_default();
-    line.contains(&b'#')
-        || line
-            .last()
-            .is_some_and(|&last| NameBytes::new(true).has(last))
+    line.contains(&b'#') || line.contains(&b'/') || !matches!(line.last(), Some(b';' | b'}'))
 }
 
 struct Files<'a> {

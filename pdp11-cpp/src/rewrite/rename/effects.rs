@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Index, WordId};
-use super::words::{Actual, WordKind};
+use super::words::WordKind;
 
 /// Calls are followed through this many bodies, and a macro keeps this many of its pastes.
 const DEEPEST: usize = 64;
@@ -86,15 +86,11 @@ impl<'a> Effects<'a> {
 
     fn fate_at(&self, index: &Index, id: WordId, depth: usize) -> Fate {
         let found = &index.files[id.file].found;
-        let callee = |actual: &Actual| found.calls[actual.call as usize].name;
-        let around = std::iter::successors(found.words[id.word].actual, |inner| {
-            found.words[callee(inner)].actual
-        });
         let (mut in_code, mut in_quotes) = (true, false);
         // Actuals are not expanded, so an outer call's quotes hide the calls within.
-        for actual in around.take(DEEPEST) {
+        for actual in found.actuals_around(id.word).take(DEEPEST) {
             let mut fate = Fate::default();
-            for effect in self.of_name(index, id.file, callee(&actual), depth) {
+            for effect in self.of_name(index, id.file, found.callee(actual), depth) {
                 let own = effect.fates.get(actual.number as usize);
                 fate.add(own.copied().unwrap_or_default());
             }

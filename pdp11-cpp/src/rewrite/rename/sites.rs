@@ -99,7 +99,26 @@ impl<'a> Sites<'a> {
         } else {
             role
         };
-        fate.in_code.then_some(Site { id, place, role })
+        (fate.in_code || self.is_in_a_pasted_call(id)).then_some(Site { id, place, role })
+    }
+
+    /// A macro's name that is pasted into another calls nothing there, so its actuals stay code.
+    fn is_in_a_pasted_call(&self, id: WordId) -> bool {
+        let found = &self.index.files[id.file].found;
+        found.actuals_around(id.word).any(|actual| {
+            let callee = WordId {
+                word: found.callee(actual),
+                ..id
+            };
+            let (places, own) = (
+                self.pasted.parts.get(self.index.spelling(callee)),
+                self.index.extent(callee),
+            );
+            places
+                .into_iter()
+                .flatten()
+                .any(|place| (place.file, place.start) == (own.file, own.start))
+        })
     }
 
     /// Whether a word of a file that serves assembler is in its text or in a macro's body.

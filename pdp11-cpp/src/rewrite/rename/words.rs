@@ -102,6 +102,18 @@ impl Words {
         reader.found
     }
 
+    /// The actuals that a word is in, the innermost first.
+    pub fn actuals_around(&self, word: usize) -> impl Iterator<Item = Actual> {
+        std::iter::successors(self.words[word].actual, |&inner| {
+            self.words[self.callee(inner)].actual
+        })
+    }
+
+    /// The word that names an actual's call.
+    pub fn callee(&self, actual: Actual) -> usize {
+        self.calls[actual.call as usize].name
+    }
+
     /// The definition that a word is a formal of, or is in the body of.
     pub fn definition_around(&self, word: usize) -> Option<&Definition> {
         let after = self.definitions.partition_point(|one| one.name < word);
