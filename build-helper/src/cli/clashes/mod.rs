@@ -187,11 +187,10 @@ impl Survey {
         library: &CLibrary,
     ) -> Vec<Vec<Rival>> {
         let mut groups = BTreeMap::<_, Vec<&[u8]>>::new();
-        for &name in program.iter().flat_map(|&unit| &contested[unit]) {
-            let group = groups.entry(linked(name)).or_default();
-            if !group.contains(&name) {
-                group.push(name);
-            }
+        let mut seen = Set::default();
+        let names = program.iter().flat_map(|&unit| &contested[unit]);
+        for &name in names.filter(|&&name| seen.insert(name)) {
+            groups.entry(linked(name)).or_default().push(name);
         }
         for group in groups.values_mut() {
             if let Some(known) = CLibrary::known_as(group[0])

@@ -131,7 +131,7 @@ fn clashes_in(occurrences: &[Occurrence]) -> Vec<Vec<Rival>> {
         .filter(|found| found.role == Role::Definition);
     let definitions = definitions.take_while(|_| !clashes.is_empty());
     let defined = Set::from_iter(definitions.map(|found| (found.name, found.entity)));
-    let mut groups = BTreeMap::<_, Vec<Rival>>::new();
+    let (mut groups, mut seen) = (BTreeMap::<_, Vec<Rival>>::new(), Set::default());
     for clash in &clashes {
         let cut = if clash.significant == 7 {
             linked
@@ -146,7 +146,7 @@ fn clashes_in(occurrences: &[Occurrence]) -> Vec<Vec<Rival>> {
                     .then(|| defined.contains(&(found.name, found.entity))),
                 is_silent: clash.is_silent_fault(),
             };
-            if group.iter().all(|other| other.name != rival.name) {
+            if seen.insert((cut(clash.first.name), found.name)) {
                 group.push(rival);
             }
         }

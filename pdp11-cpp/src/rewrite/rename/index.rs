@@ -1,9 +1,10 @@
 //! The words of the sources and of all their headers, and which files are read together.
 
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::words::{Definition, Syntax, WordKind, Words};
 use crate::rewrite::outline::{EntryKind, Outlines};
@@ -29,9 +30,29 @@ pub(super) struct File<'a> {
     lacks_a_header: bool,
     /// The sources that read it, in order. Their indices are the first in [`Index::files`].
     pub readers: Vec<usize>,
+    /// The hash of each word and its index, sorted. Few files are ever searched.
+    by_hash: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl<'a> File<'a> {
+    /// The words that are `name` or `_name`, in order.
+    pub fn words_like(&self, name: &[u8]) -> impl Iterator<Item = usize> {
+        let hash = |word: &[u8]| {
+            let underscores = word.iter().take_while(|&&byte| byte == b'_').count();
+            FxBuildHasher.hash_one(&word[underscores..]) as u32
+        };
+        let sorted = self.by_hash.get_or_init(|| {
+            let words = 0..self.found.words.len();
+            let mut sorted = Vec::from_iter(words.map(|at| (hash(self.spelling(at)), at as u32)));
+            sorted.sort_unstable();
+            sorted
+        });
+        let wanted = hash(name);
+        let alike = sorted[sorted.partition_point(|&(hash, _)| hash < wanted)..].iter();
+        let alike = alike.map_while(move |&(hash, at)| (hash == wanted).then_some(at as usize));
+        alike.filter(move |&at| matches!(self.spelling(at).strip_suffix(name), Some(b"" | b"_")))
+    }
+
     pub fn spelling(&self, word: usize) -> &'a [u8] {
         let word = &self.found.words[word];
         &self.text[word.start as usize..word.end as usize]
@@ -79,6 +100,7 @@ impl<'a> Index<'a> {
                 serves_assembler: serves_assembler || is_assembler(path),
                 lacks_a_header: readers.iter().any(|&reader| reaches[reader].lacks_a_header),
                 readers,
+                by_hash: OnceLock::new(),
             };
             (spellings_in(&file), file)
         });

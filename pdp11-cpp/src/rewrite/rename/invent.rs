@@ -9,8 +9,12 @@ const MOST_LOST: usize = 3;
 /// The spellings to try for `name`, the best first, without end.
 ///
 /// They shorten the start that it shares with `rival`, or move that to the end, or drop vowels. The
-/// last resort is a number in front.
-pub(super) fn spellings(name: &[u8], rival: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+/// last resort is a number in front, from `first_number` on.
+pub(super) fn spellings(
+    name: &[u8],
+    rival: &[u8],
+    first_number: usize,
+) -> impl Iterator<Item = Vec<u8>> {
     let pairs = name.iter().zip(rival);
     let shared = pairs.take_while(|(one, other)| one == other).count();
     let starts_a_word = |&at: &usize| {
@@ -34,8 +38,8 @@ pub(super) fn spellings(name: &[u8], rival: &[u8]) -> impl Iterator<Item = Vec<u
         let vowel = (1..longer.len().min(LINKED)).rfind(is_vowel)?;
         Some([&longer[..vowel], &longer[vowel + 1..]].concat())
     });
-    let numbered =
-        (2..).map(move |number| [&name[..1], format!("{number}_").as_bytes(), name].concat());
+    let numbered = (first_number..)
+        .map(move |number| [&name[..1], format!("{number}_").as_bytes(), name].concat());
     shortened
         .chain(turned)
         .chain(without_vowels.skip(1))
@@ -54,7 +58,7 @@ mod tests {
             ("connected", "connected_to", "conncted"),
             ("________1", "________2", "_2_________1"),
         ] {
-            let found = super::spellings(name.as_bytes(), rival.as_bytes()).next();
+            let found = super::spellings(name.as_bytes(), rival.as_bytes(), 2).next();
             assert_eq!(found.unwrap(), best.as_bytes(), "{name}");
         }
     }

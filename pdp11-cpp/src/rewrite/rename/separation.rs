@@ -81,8 +81,9 @@ impl<'s> Separation<'s> {
             }
         }
         let keeper = stuck.first().unwrap_or(&names[0]);
-        for name in free.into_iter().filter(|name| name != keeper) {
-            let new = invent::spellings(name, keeper).find(|new| {
+        // Each name starts at its own number, so that a large group needs no long search.
+        for (number, name) in (2..).zip(free.into_iter().filter(|name| name != keeper)) {
+            let new = invent::spellings(name, keeper, number).find(|new| {
                 !self.stems.contains(cut(new, LINKED))
                     && !(self.is_reserved)(new)
                     && !self.is_built_in(new)

@@ -58,15 +58,8 @@ impl<'a> Sites<'a> {
     }
 
     pub fn in_file(&self, name: &[u8], file: usize) -> impl Iterator<Item = Site> {
-        let holder = &self.index.files[file];
-        let words = holder.found.words.iter().enumerate();
-        let candidates = words.filter(move |(_, word)| {
-            let (start, end) = (word.start as usize, word.end as usize);
-            let extra = (end - start).wrapping_sub(name.len());
-            (extra == 0 || extra == 1 && holder.text[start] == b'_')
-                && holder.text[start + extra..end] == *name
-        });
-        let sites = candidates.filter_map(move |(word, _)| self.site(WordId { file, word }));
+        let words = self.index.files[file].words_like(name);
+        let sites = words.filter_map(move |word| self.site(WordId { file, word }));
         sites.filter(move |site| (site.place.end - site.place.start) as usize == name.len())
     }
 
