@@ -99,6 +99,15 @@ fn definitions_in_the_file_and_its_headers_count() {
 }
 
 #[test]
+fn a_function_like_name_before_a_conditional_is_no_call_without_a_parenthesis() {
+    let sandbox = Sandbox::with(&[("a.c", "#define f(a) a\nf\n#ifdef K\nx\n#endif\ny\n")]);
+    assert_eq!(
+        sh(&sandbox, "pdp11 specialize -UK a.c").ok(),
+        "#define f(a) a\nf\ny\n"
+    );
+}
+
+#[test]
 fn a_conditional_that_has_to_stay_is_named() {
     for (flags, source, expected) in [
         (
@@ -109,6 +118,11 @@ fn a_conditional_that_has_to_stay_is_named() {
         (
             "",
             "#define f(a) a\nf(\n#ifdef K\n1\n#else\n2,3\n#endif\n)\n",
+            "3:2: error: this conditional is left, as it stands among the actuals of f",
+        ),
+        (
+            "",
+            "#define f(a) a\nf\n#ifdef K\nx\n#endif\n(1)\n",
             "3:2: error: this conditional is left, as it stands among the actuals of f",
         ),
         (

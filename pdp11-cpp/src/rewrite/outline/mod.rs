@@ -229,6 +229,16 @@ impl<'a> Outlines<'a> {
 }
 
 impl Outline {
+    /// Whether resolving a conditional could bring a `(` next to a name that is just before it.
+    pub fn may_supply_parenthesis(&self, conditional: usize, text: &[u8]) -> bool {
+        self.directives_of(conditional).any(|index| {
+            let after = text[self.entries[index].line.end as usize..].trim_ascii_start();
+            !after
+                .first()
+                .is_none_or(|first| first.is_ascii_alphanumeric() || b"_{};".contains(first))
+        })
+    }
+
     fn mark_irregular(&mut self, index: usize) {
         if let EntryKind::Conditional { arms, .. } = &mut self.entries[index].kind {
             arms.is_regular = false;

@@ -306,6 +306,7 @@ impl<'a> Walk<'a> {
         outline: &Outline,
         conditional: usize,
     ) -> Option<String> {
+        let text = self.outlines.sources.text(file);
         let name = outline.directives_of(conditional).find_map(|index| {
             let caller = outline.entries[index].caller? as usize;
             while let Some(&(name, around)) = outline
@@ -320,9 +321,15 @@ impl<'a> Walk<'a> {
                     around.and_then(|around| self.calls[around as usize])
                 });
             }
-            self.calls[caller]
+            let name = self.calls[caller]?;
+            let between = &text[name.end as usize..outline.entries[index].line.start as usize];
+            if between.trim_ascii().is_empty() && !outline.may_supply_parenthesis(conditional, text)
+            {
+                return self.calls[outline.callers[caller].1? as usize];
+            }
+            Some(name)
         })?;
-        let name = &self.outlines.sources.text(file)[name.start as usize..name.end as usize];
+        let name = &text[name.start as usize..name.end as usize];
         Some(format!("it stands among the actuals of {}", quoted(name)))
     }
 
