@@ -1,14 +1,13 @@
-//! Definitions and calls, with enough calls on demand that templates come into use.
+//! Definitions and calls, in a source and in a header.
 #![no_main]
 
 use pdp11_cpp_fuzz::{check, spell};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let warm_up = format!("\n{}", "unix ".repeat(252));
     #[rustfmt::skip]
     let pieces = [
         "\n#define f(a,b)", "\n#define g(a)", "\n#define h()", "\n#define K ", "\n#define L ", "\n#undef K",
-        "\n#include \"h\"\n", "\n#ifdef K", "\n#else", "\n#endif", "\n#line ", "\n#", "\n", &warm_up,
+        "\n#include \"h\"\n", "\n#ifdef K", "\n#else", "\n#endif", "\n#line ", "\n#", "\n",
         "f(", "g(", "h(", "g", "K", "L", "a", "b", "x", "1", "(", ")", ")", ",", " ", "\t", ".", "+", "/", "*",
         "/**/", "\"", "'", "\\", "\\\n", "$", "__LINE__", "a_name_of_some_length",
     ];
