@@ -66,7 +66,7 @@ pub enum OutputIdentity {
 
 impl OutputIdentity {
     /// A device or a pipe has no identity, since any number of outputs can share one.
-    pub fn of_path(path: &Path) -> Option<Self> {
+    fn of_path(path: &Path) -> Option<Self> {
         match path.metadata() {
             Ok(metadata) => FileIdentity::new(path, &metadata).map(Self::Existing),
             Err(_) => {
@@ -76,7 +76,9 @@ impl OutputIdentity {
         }
     }
 
-    /// The identity of each path. Outputs share few directories, so each is looked at only once.
+    /// The identity of each path, or none for a device or a pipe.
+    ///
+    /// Outputs share few directories, so each is looked at only once.
     pub fn of_paths<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Vec<Option<Self>> {
         let mut directories = FxHashMap::default();
         let identity = |path: &'p Path| {

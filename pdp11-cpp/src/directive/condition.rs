@@ -137,7 +137,7 @@ fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     loop {
         let lexer = host.lexer();
         lexer.skip_blanks();
-        let token = lexer.next_token_inline();
+        let token = lexer.next_token();
         match token.kind {
             TokenKind::Blank | TokenKind::Continuation => {}
             TokenKind::Comment if lexer.rules.if_comments_write_newlines => {

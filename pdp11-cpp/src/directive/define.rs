@@ -1,6 +1,5 @@
 //! The name, the formals and the body of a `#define`.
 
-use std::cmp::Ordering;
 use std::mem::replace;
 use std::ops::Range;
 
@@ -10,7 +9,6 @@ use crate::bytes::quoted;
 use crate::lexer::{Lexer, Part, Token, TokenKind};
 use crate::macros::{Draft, MacroKind};
 use crate::scan::class::is_blank;
-use crate::scan::first_eight;
 
 /// A definition as it was read. Its ranges are of the lexer's window, and so valid as tokens are.
 #[derive(Default)]
@@ -26,15 +24,8 @@ pub(crate) struct Definition {
     /// Where the body was read from: an offset in it, and the index in the window of the bytes from
     /// there on. The bytes of a cut in a comment have no index.
     pub stretches: Vec<(usize, Option<usize>)>,
-    /// They are sorted by name, once all have been read.
-    formals: Vec<Formal>,
-}
-
-struct Formal {
-    name: Range<usize>,
-    /// The first eight bytes of its name.
-    head: u64,
-    number: u32,
+    /// Each formal's name and number, in the order of their names.
+    formals: Vec<(Range<usize>, u32)>,
 }
 
 impl Definition {
@@ -104,11 +95,8 @@ impl Definition {
                 (TokenKind::Name, name) => {
                     self.draft.head.extend_from_slice(name);
                     self.draft.head.push(b',');
-                    self.formals.push(Formal {
-                        name: last.start..last.end,
-                        head: first_eight(text, last.start, name.len()),
-                        number: self.formals.len() as u32,
-                    });
+                    self.formals
+                        .push((last.start..last.end, self.formals.len() as u32));
                 }
                 (TokenKind::Blank | TokenKind::Comment, _) | (_, b",") => {}
                 (_, b")") => {
@@ -116,7 +104,7 @@ impl Definition {
                         formals: self.formals.len() as u32,
                     };
                     self.formals
-                        .sort_by_key(|formal| in_order(text, formal.name.clone()));
+                        .sort_by_key(|(name, _)| by_length(&text[name.clone()]));
                     return Ok(());
                 }
                 _ if last.ends_line() => {
@@ -129,18 +117,12 @@ impl Definition {
 
     /// The number of the formal that a range of the window names. Of two alike, the last counts.
     fn formal(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
-        let (head, rest) = in_order(text, word);
-        let compare = |formal: &Formal| match formal.head.cmp(&head) {
-            Ordering::Equal if formal.name.len() > 8 || !rest.is_empty() => {
-                in_order(text, formal.name.clone()).1.cmp(rest)
-            }
-            order => order,
-        };
+        let word = &text[word];
         let after = self
             .formals
-            .partition_point(|formal| compare(formal).is_le());
-        let last = self.formals[..after].last()?;
-        compare(last).is_eq().then_some(last.number)
+            .partition_point(|(name, _)| by_length(&text[name.clone()]) <= by_length(word));
+        let (name, number) = self.formals[..after].last()?;
+        (text[name.clone()] == *word).then_some(*number)
     }
 
     /// Reads the rest of the line, and gives the token that ends it.
@@ -234,17 +216,16 @@ impl Definition {
     }
 }
 
-/// An order of names in which most comparisons need only their first bytes.
-fn in_order(text: &[u8], name: Range<usize>) -> (u64, &[u8]) {
-    let rest = &text[name.end.min(name.start + 8)..name.end];
-    (first_eight(text, name.start, name.len()), rest)
+/// An order of names in which most comparisons need no look at the bytes.
+fn by_length(name: &[u8]) -> (usize, &[u8]) {
+    (name.len(), name)
 }
 
 /// The next token. Comments are removed even with `-C`, in most dialects.
 #[inline]
 fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     loop {
-        let token = host.lexer().next_token_inline();
+        let token = host.lexer().next_token();
         if !matches!(token.kind, TokenKind::Comment)
             || (host.keeps_comments() && host.lexer().rules.keeps_comments_in_bodies)
         {

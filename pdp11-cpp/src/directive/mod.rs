@@ -243,7 +243,7 @@ pub(crate) fn parse_skipped<'s>(host: &mut impl Host<'s>) -> Directive<'static> 
 pub(crate) fn finish_line<'s>(host: &mut impl Host<'s>, mut last: Token) -> Token {
     while !last.ends_line() {
         host.lexer().skip_plain_tokens();
-        last = host.lexer().next_token_inline();
+        last = host.lexer().next_token();
         if matches!(last.kind, TokenKind::Comment) {
             ignore_comment(host, last);
         }
@@ -255,7 +255,7 @@ pub(crate) fn finish_line<'s>(host: &mut impl Host<'s>, mut last: Token) -> Toke
 fn operand<'s>(host: &mut impl Host<'s>) -> Token {
     loop {
         host.lexer().skip_blanks();
-        let token = host.lexer().next_token_inline();
+        let token = host.lexer().next_token();
         match token.kind {
             TokenKind::Blank => {}
             TokenKind::Comment => ignore_comment(host, token),

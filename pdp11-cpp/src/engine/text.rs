@@ -91,11 +91,7 @@ impl<'s> Engine<'s> {
         head: u64,
         uncopied: usize,
     ) -> Result<usize, Halt> {
-        let found = self
-            .macros
-            .find(self.input.lexer.name_with_head(name, head));
-        self.events.looked_up(&self.input.lexer, name, found);
-        let Some(definition) = found else {
+        let Some(definition) = self.look_up_with_head(name, head) else {
             self.input.lexer.consume(name);
             return Ok(uncopied);
         };
@@ -193,7 +189,15 @@ impl<'s> Engine<'s> {
 
     #[inline(always)]
     pub(super) fn look_up(&mut self, name: Token) -> Option<&'s Macro<'s>> {
-        let found = self.macros.find(self.input.lexer.name(name));
+        self.look_up_with_head(name, self.input.lexer.head(name))
+    }
+
+    /// The same, for a name whose first eight bytes have been read already.
+    #[inline(always)]
+    fn look_up_with_head(&mut self, name: Token, head: u64) -> Option<&'s Macro<'s>> {
+        let found = self
+            .macros
+            .find(self.input.lexer.name_with_head(name, head));
         self.events.looked_up(&self.input.lexer, name, found);
         found
     }
@@ -310,7 +314,7 @@ impl<'s> Engine<'s> {
             return false;
         };
         while lexer.at() < parenthesis.end {
-            let token = lexer.next_token_inline();
+            let token = lexer.next_token();
             if matches!(token.kind, TokenKind::Comment) && !self.options.keep_comments {
                 self.output.copy_newlines(lexer, token, &mut self.events);
             }
@@ -330,6 +334,7 @@ impl<'s> Engine<'s> {
         loop {
             let (actuals, lexer) = (&mut self.expander.actuals, &mut self.input.lexer);
             let pause = actuals.read(context.spans_lines(), scan, lexer, &mut self.events);
+            // Each way has its own check, as a shared one makes every call slower.
             if let Pause::Closed = pause {
                 self.check_actuals(*call)?;
                 if call.in_replacement_at.is_none() {

@@ -135,13 +135,16 @@ impl<'s> Lexer<'s> {
         Some(inside.strip_suffix(b"\"").unwrap_or(inside))
     }
 
+    /// The first eight bytes of a name, as one number.
+    #[inline(always)]
+    pub fn head(&self, name: Token) -> u64 {
+        first_eight(self.window.bytes(), name.start, name.end - name.start)
+    }
+
     /// The bytes of a name that tell macros apart.
     #[inline(always)]
     pub fn name(&self, token: Token) -> Name<'_> {
-        self.name_with_head(
-            token,
-            first_eight(self.window.bytes(), token.start, token.end - token.start),
-        )
+        self.name_with_head(token, self.head(token))
     }
 
     /// The same, for a name whose first eight bytes have been read already.

@@ -2,7 +2,7 @@
 
 use super::{Lexer, Next, Token, TokenKind};
 use crate::scan::class::{NameBytes, is_blank};
-use crate::scan::{Filter, Scan, Stop, Word, first_eight};
+use crate::scan::{Filter, Scan, Stop, Word};
 
 impl Lexer<'_> {
     /// The token at `start`, which is not consumed.
@@ -129,23 +129,18 @@ impl Lexer<'_> {
     }
 
     /// Consumes the next token, even a comment.
-    #[inline(never)]
+    #[inline(always)]
     pub fn next_token(&mut self) -> Token {
-        let token = self.token_with(&mut { self.scanner }, self.window.at);
+        let start = self.window.at;
+        let token = if start < self.window.end()
+            && let Some(short) = self.short_token_at(start)
+        {
+            short
+        } else {
+            self.token_at(start)
+        };
         self.consume(token);
         token
-    }
-
-    /// The same, without a call for most tokens. It is for the loops that read the most.
-    #[inline(always)]
-    pub fn next_token_inline(&mut self) -> Token {
-        if self.window.at < self.window.end()
-            && let Some(token) = self.short_token_at(self.window.at)
-        {
-            self.consume(token);
-            return token;
-        }
-        self.next_token()
     }
 
     /// Consumes the next byte if it is `byte`, which must be a token by itself.
@@ -267,14 +262,7 @@ impl Lexer<'_> {
             scan.forget();
         }
         match self.advance_to(scan, stop) {
-            Some(
-                name @ Token {
-                    kind: TokenKind::Name,
-                    start,
-                    end,
-                    ..
-                },
-            ) => Next::Name(name, first_eight(self.window.bytes(), start, end - start)),
+            Some(name) if matches!(name.kind, TokenKind::Name) => Next::Name(name, self.head(name)),
             Some(token) => Next::Other(token),
             None => Next::EndOfWindow,
         }
