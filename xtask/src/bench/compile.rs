@@ -93,8 +93,7 @@ fn drivers(bench: &Bench, sources: &Sources) -> Result<()> {
     track.race(
         &format!("Compiling {} files with -O", sources.paths.len()),
         &entrants,
-    )?;
-    Ok(())
+    )
 }
 
 fn build_script(bench: &Bench, sources: &Sources) -> Result<()> {

@@ -1,13 +1,11 @@
 //! Benchmarks of files in which nearly every token is a macro or its actual.
 
-use std::fs;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fastrand::Rng;
 
 use super::Bench;
 use super::race::Entrant;
-use crate::compare::Verdict;
+use super::single::INPUT;
 
 /// One way of being dense in macros.
 struct Shape {
@@ -19,7 +17,7 @@ struct Shape {
 }
 
 const SIZE: usize = 6_000_000;
-/// The C port has room for about this many definitions.
+/// The C port has no room for a much larger table.
 const TABLE: usize = 800;
 
 const NESTED: Shape = Shape {
@@ -155,7 +153,7 @@ pub fn nested_calls() -> String {
 }
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let (ours, library, name) = (bench.ours.as_str(), bench.library.as_str(), "input.c");
+    let (ours, library, name) = (bench.ours.as_str(), bench.library.as_str(), INPUT);
     let mut entrants = vec![
         Entrant::new("pdp11-cpp", [ours, name]),
         Entrant::new("library, source map", [library, name, "map"]),
@@ -169,16 +167,10 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     );
     let mut summary = String::new();
     for shape in SHAPES {
-        fs::write(bench.scratch.join(name), shape.text())?;
-        let comparison = bench.pair(&[])?.run(&bench.scratch, &[name], 60)?;
-        ensure!(
-            comparison.verdict() == Verdict::Identical,
-            "{}: {comparison}",
-            shape.name
-        );
+        bench.write_input(shape.name, shape.text().as_bytes())?;
         let times = bench
             .track()
-            .race(&format!("Macro-dense: {}", shape.name), &entrants)?;
+            .race_for_medians(&format!("Macro-dense: {}", shape.name), &entrants)?;
         if let [plain, map, annotated, peer] = times[..] {
             let ratios = [plain, map, annotated].map(|time| format!("{:>8.2}", peer / time));
             summary += &format!("  {:<32}{}\n", shape.name, ratios.concat());

@@ -77,9 +77,12 @@ pub struct Track<'a> {
 
 impl Track<'_> {
     /// Runs the entrants in turn, round after round, and prints each median against the first's.
-    ///
-    /// It also gives the medians, in milliseconds.
-    pub fn race(&self, title: &str, entrants: &[Entrant]) -> Result<Vec<f64>> {
+    pub fn race(&self, title: &str, entrants: &[Entrant]) -> Result<()> {
+        self.race_for_medians(title, entrants).map(drop)
+    }
+
+    /// The same, and gives the medians in milliseconds.
+    pub fn race_for_medians(&self, title: &str, entrants: &[Entrant]) -> Result<Vec<f64>> {
         let mut laps = vec![Vec::<Lap>::new(); entrants.len()];
         for round in 0..self.rounds {
             for (entrant, laps) in entrants.iter().zip(&mut laps) {

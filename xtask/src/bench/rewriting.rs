@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::race::{Entrant, Track, empty_directory};
-use super::single::LARGE;
+use super::single::{INPUT, LARGE};
 use super::{Bench, tree};
 use crate::process;
 use crate::project::{self, Flavour};
@@ -81,8 +81,7 @@ impl Rewriting<'_> {
         track.race(
             &format!("Rewriting {} files", self.sources.len()),
             &entrants,
-        )?;
-        Ok(())
+        )
     }
 
     fn race_against(&self, unifdef: &Utf8Path) -> Result<()> {
@@ -106,12 +105,11 @@ impl Rewriting<'_> {
 
         let specialize = [&[self.ours.as_str(), "specialize"][..], &KNOWN].concat();
         let text = self.large_file([&specialize, &unifdef])?;
-        fs::write(self.bench.scratch.join("input.c"), &text)?;
+        fs::write(self.bench.scratch.join(INPUT), &text)?;
         let entrants = [("specialize", specialize), ("unifdef", unifdef)]
-            .map(|(label, words)| Entrant::new(label, words.into_iter().chain(["input.c"])));
+            .map(|(label, words)| Entrant::new(label, words.into_iter().chain([INPUT])));
         let title = format!("Specialising one file of {:.1} MB", text.len() as f64 / 1e6);
-        self.bench.track().race(&title, &entrants)?;
-        Ok(())
+        self.bench.track().race(&title, &entrants)
     }
 
     /// The sources that both commands accept, joined, and repeated up to size.

@@ -10,6 +10,8 @@ use super::{Bench, inputs};
 use crate::compare::Verdict;
 use crate::project;
 
+/// The file that a race on one file reads, in the scratch directory.
+pub(super) const INPUT: &str = "input.c";
 pub(super) const LARGE: usize = 29_000_000;
 
 impl Bench {
@@ -48,15 +50,21 @@ impl Bench {
         self.one_file("One large file", &text)
     }
 
-    /// Times one file in every mode.
-    pub(super) fn one_file(&self, title: &str, text: &[u8]) -> Result<()> {
-        let (name, path) = ("input.c", self.scratch.join("input.c"));
-        fs::write(&path, text)?;
-        let comparison = self.pair(&[])?.run(&self.scratch, &[name], 60)?;
+    /// Writes the input, checks that ours and the peer agree on it, and gives the output's size.
+    pub(super) fn write_input(&self, title: &str, text: &[u8]) -> Result<usize> {
+        fs::write(self.scratch.join(INPUT), text)?;
+        let comparison = self.pair(&[])?.run(&self.scratch, &[INPUT], 60)?;
         ensure!(
             comparison.verdict() == Verdict::Identical,
             "{title}: {comparison}"
         );
+        Ok(comparison.ours.stdout.len())
+    }
+
+    /// Times one file in every mode.
+    pub(super) fn one_file(&self, title: &str, text: &[u8]) -> Result<()> {
+        let output_size = self.write_input(title, text)?;
+        let (name, path) = (INPUT, self.scratch.join(INPUT));
         let (ours, library) = (self.ours.as_str(), self.library.as_str());
 
         let mut entrants = vec![Entrant::new("pdp11-cpp", [ours, name])];
@@ -96,12 +104,11 @@ impl Bench {
             Entrant::new("library, no vectors", [library, name, "portable"]),
             Entrant::new("library, source map", [library, name, "map"]),
         ]);
-        let sizes = [text.len(), comparison.ours.stdout.len()].map(|size| size as f64 / 1e6);
+        let sizes = [text.len(), output_size].map(|size| size as f64 / 1e6);
         self.track().race(
             &format!("{title}: {:.1} MB in, {:.1} MB out", sizes[0], sizes[1]),
             &entrants,
-        )?;
-        Ok(())
+        )
     }
 
     pub(super) fn scaling(&self) -> Result<()> {

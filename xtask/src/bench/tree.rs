@@ -77,8 +77,7 @@ impl Tree<'_> {
         track.race(
             "The unoptimised helper, two jobs",
             &against(self.helper(2)?, on_two),
-        )?;
-        Ok(())
+        )
     }
 
     fn race_over_old_outputs(&self, track: &Track) -> Result<()> {
@@ -94,8 +93,7 @@ impl Tree<'_> {
             Operands::Source,
         )?;
         let peer = self.peer("peer", "-P1", Operands::Source)?;
-        track.race("One process for each file", &against(ours, peer))?;
-        Ok(())
+        track.race("One process for each file", &against(ours, peer))
     }
 
     fn batch(&self, threads: &str) -> Entrant {
