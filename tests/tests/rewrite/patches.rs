@@ -63,6 +63,11 @@ fn a_patch_has_three_lines_of_context_and_says_where_a_newline_is_lacking() {
     let expected = "--- a/d/a.c\n+++ b/d/a.c\n@@ -2,7 +2,7 @@\n 2\n 3\n 4\n-x // c\n+x /* c */\n 5\n 6\n 7\n\
                     @@ -10,5 +10,5 @@\n 9\n 10\n 11\n-y // d\n+y /* d */\n z;\n\\ No newline at end of file\n";
     assert_eq!(sh(&sandbox, "pdp11 backport $PWD/d/../d").ok(), expected);
+
+    let sandbox = Sandbox::with(&[("a.c", "1\nint y;")]);
+    let expected = "--- a/a.c\n+++ b/a.c\n@@ -1,2 +1,2 @@\n 1\n-int y;\n\\ No newline at end of file\n\
+                    +int z;\n\\ No newline at end of file\n";
+    assert_eq!(sh(&sandbox, "pdp11 rename y=z a.c").ok(), expected);
 }
 
 #[test]
