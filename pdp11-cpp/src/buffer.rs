@@ -51,6 +51,29 @@ impl Buffer {
         }
     }
 
+    /// Makes a range of `text` the whole text.
+    #[inline(always)]
+    pub fn set(&mut self, text: &[u8], start: usize, end: usize) {
+        if end - start <= 2 * SHORT
+            && let Some(from) = text[start..].first_chunk::<{ 2 * SHORT }>()
+            && let Some(to) = self.bytes.as_mut_slice().first_chunk_mut()
+        {
+            *to = *from;
+            self.length = end - start;
+        } else {
+            self.length = 0;
+            self.extend(&text[start..end]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, bytes: &[u8; N]) {
+        self.fill(|room| {
+            *room = *bytes;
+            N
+        });
+    }
+
     /// Has `write` fill some of the next `N` bytes, and appends as many as it says.
     #[inline(always)]
     pub fn fill<const N: usize>(&mut self, write: impl FnOnce(&mut [u8; N]) -> usize) {

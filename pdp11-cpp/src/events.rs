@@ -21,6 +21,11 @@ pub(crate) struct Events<'s> {
 
 /// What becomes of macros, conditionals and files.
 impl<'s> Events<'s> {
+    #[inline(always)]
+    pub fn has_listener(&self) -> bool {
+        self.recorder.is_on() || self.trace.is_some() || self.journal.is_some()
+    }
+
     /// A name was looked up, so the result depends on whether it is a macro, and of what kind.
     #[inline(always)]
     pub fn looked_up(&mut self, lexer: &Lexer, name: Token, found: Option<&'s Macro<'s>>) {
@@ -30,10 +35,10 @@ impl<'s> Events<'s> {
     }
 
     /// A conditional asked about a name, which had this definition.
+    #[inline(always)]
     pub fn tested(&mut self, lexer: &Lexer, name: Token, found: Option<&'s Macro<'s>>) {
         if let Some(journal) = &mut self.journal {
-            let happening = Happening::Test(lexer.spelling(name).to_vec(), found.is_some());
-            journal.note(happening, lexer.spot_of(name));
+            journal.note_test(lexer, name, found.is_some());
         }
     }
 
@@ -186,8 +191,8 @@ impl Events<'_> {
     }
 
     /// A range of the body went in front of a replacement that is more than plain substitution.
-    pub fn replacement_has_body(&mut self, start: usize, end: usize) {
-        self.step(Step::PrependBody(start as u32, (end - start) as u32));
+    pub fn replacement_has_body(&mut self, start: u32, end: u32) {
+        self.step(Step::PrependBody(start, end - start));
     }
 
     /// A range of all that was gathered went in front of such a replacement.

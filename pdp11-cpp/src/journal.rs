@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Span;
 use crate::bytes::printable;
-use crate::lexer::Spot;
+use crate::lexer::{Lexer, Spot, Token};
 use crate::macros::Macro;
 use crate::source::{FileId, SourceFiles};
 
@@ -77,6 +77,11 @@ pub(crate) struct Journal<'s>(Vec<(Happening<'s>, Spot)>);
 
 impl<'s> Journal<'s> {
     #[inline(never)]
+    pub fn note_test(&mut self, lexer: &Lexer, name: Token, is_defined: bool) {
+        let happening = Happening::Test(lexer.spelling(name).to_vec(), is_defined);
+        self.note(happening, lexer.spot_of(name));
+    }
+
     pub fn note(&mut self, happening: Happening<'s>, spot: Spot) {
         self.0.push((happening, spot));
     }

@@ -50,6 +50,12 @@ impl<'w> Output<'w> {
         &self.text.text()[self.text.len().saturating_sub(HISTORY)..]
     }
 
+    /// Appends a range of a text. The caller has to tell any listeners.
+    #[inline(always)]
+    pub fn append(&mut self, text: &[u8], start: usize, end: usize) {
+        self.text.append(text, start, end);
+    }
+
     /// Appends a range of the lexer's window.
     #[inline(always)]
     pub fn copy(&mut self, lexer: &Lexer, start: usize, end: usize, events: &mut Events) {
@@ -90,12 +96,16 @@ impl<'w> Output<'w> {
 
     pub fn marker(&mut self, line: usize, file: &[u8], events: &mut Events) {
         let before = self.text.len();
-        self.text.extend(b"# ");
-        self.text
-            .extend(itoa::Buffer::new().format(line).as_bytes());
-        self.text.extend(b" \"");
+        self.text.fill(|room: &mut [u8; 32]| {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(line).as_bytes();
+            room[..2].copy_from_slice(b"# ");
+            room[2..][..digits.len()].copy_from_slice(digits);
+            room[2 + digits.len()..][..2].copy_from_slice(b" \"");
+            digits.len() + 4
+        });
         self.text.extend(file);
-        self.text.extend(b"\"\n");
+        self.text.push(b"\"\n");
         events.generated(self.text.len() - before);
     }
 

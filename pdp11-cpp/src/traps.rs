@@ -19,7 +19,7 @@ pub(crate) type Findings = Vec<(Problem, Spot)>;
 #[inline]
 pub(crate) fn in_definition(definition: &Definition, lexer: &mut Lexer, all: bool) -> Findings {
     let mut findings = Findings::new();
-    let body = &definition.draft.body;
+    let body = definition.draft.body.text();
     if memchr::memchr2(b'#', b'/', body).is_some() {
         find_ansi_operators(definition, lexer, all, &mut findings);
     }
@@ -37,6 +37,7 @@ pub(crate) fn in_definition(definition: &Definition, lexer: &mut Lexer, all: boo
 }
 
 /// Looks for `##`, `#` and `//` in a body, and reports the first of each.
+#[inline(never)]
 fn find_ansi_operators(
     definition: &Definition,
     lexer: &mut Lexer,

@@ -159,8 +159,11 @@ impl<'s> Recorder<'s> {
         }
     }
 
+    #[inline(always)]
     pub fn defined(&mut self, definition: &'s Macro<'s>) {
-        self.note(Access::Defined(definition));
+        if self.is_on() {
+            self.note(Access::Defined(definition));
+        }
     }
 
     pub fn undefined(&mut self, definition: &'s Macro<'s>) {

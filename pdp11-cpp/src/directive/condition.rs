@@ -25,6 +25,7 @@ pub(crate) struct Condition {
 
 impl Condition {
     /// Reads the rest of the line, and gives the last token that it read.
+    #[inline(never)]
     pub(super) fn parse<'s>(&mut self, host: &mut impl Host<'s>) -> Result<Token, Halt> {
         self.items.clear();
         self.spots.clear();
@@ -75,10 +76,10 @@ impl Condition {
         host: &mut impl Host<'s>,
         token: &mut Token,
     ) -> Result<Option<Item>, Halt> {
-        *token = next_token(host);
-        let has_parentheses = host.lexer().spelling(*token) == b"(";
-        if has_parentheses {
-            *token = next_token(host);
+        let mut has_parentheses = host.lexer().eat(b'(');
+        *token = token_of_defined(host);
+        if !has_parentheses && host.lexer().spelling(*token) == b"(" {
+            (has_parentheses, *token) = (true, token_of_defined(host));
         }
         if !matches!(token.kind, TokenKind::Name) {
             return Ok(None);
@@ -94,10 +95,10 @@ impl Condition {
                 .push((quoted(name), lexer.spot_of(*token)));
             Item::Number(0)
         };
-        if has_parentheses {
-            *token = next_token(host);
+        if has_parentheses && !host.lexer().eat(b')') {
+            *token = token_of_defined(host);
             while expands(host, *token)? {
-                *token = next_token(host);
+                *token = token_of_defined(host);
             }
             if host.lexer().spelling(*token) != b")" {
                 return Ok(None);
@@ -132,7 +133,7 @@ impl Condition {
 }
 
 /// The next token that can be part of an expression, or that ends the line.
-#[inline]
+#[inline(always)]
 fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     loop {
         let lexer = host.lexer();
@@ -149,7 +150,13 @@ fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     }
 }
 
+#[inline(never)]
+fn token_of_defined<'s>(host: &mut impl Host<'s>) -> Token {
+    next_token(host)
+}
+
 /// The item for a token that is not a name.
+#[inline(always)]
 fn item(lexer: &Lexer, token: Token) -> Result<Item, Problem> {
     let spelling = lexer.spelling(token);
     let number = match (token.kind, spelling[0]) {

@@ -1,5 +1,6 @@
 //! The name, the formals and the body of a `#define`.
 
+use std::cmp::Ordering;
 use std::mem::replace;
 use std::ops::Range;
 
@@ -9,6 +10,7 @@ use crate::bytes::quoted;
 use crate::lexer::{Lexer, Part, Token, TokenKind};
 use crate::macros::{Draft, MacroKind};
 use crate::scan::class::is_blank;
+use crate::scan::first_eight;
 
 /// A definition as it was read. Its ranges are of the lexer's window, and so valid as tokens are.
 #[derive(Default)]
@@ -24,15 +26,33 @@ pub(crate) struct Definition {
     /// Where the body was read from: an offset in it, and the index in the window of the bytes from
     /// there on. The bytes of a cut in a comment have no index.
     pub stretches: Vec<(usize, Option<usize>)>,
-    /// Each formal's name and number, in the order of their names.
-    formals: Vec<(Range<usize>, u32)>,
+    /// They are in the order of their heads, then of their names, and then of their numbers.
+    formals: Vec<Formal>,
+}
+
+struct Formal {
+    /// The first eight bytes of its name, which nearly always tell it from any other word.
+    head: u64,
+    name: Range<usize>,
+    number: u32,
+}
+
+impl Formal {
+    #[inline(always)]
+    fn compare(&self, head: u64, name: Range<usize>, text: &[u8]) -> Ordering {
+        match self.head.cmp(&head) {
+            Ordering::Equal if name.len() >= 8 => text[self.name.clone()].cmp(&text[name]),
+            order => order,
+        }
+    }
 }
 
 impl Definition {
     /// Reads a definition from its name on, and also gives the last token that it read.
+    #[inline(never)]
     pub(super) fn parse<'s>(&mut self, host: &mut impl Host<'s>) -> (Result<(), Problem>, Token) {
         host.lexer().skip_blanks();
-        let mut last = next_token(host);
+        let mut last = name_or_other(host);
         while matches!(last.kind, TokenKind::Blank | TokenKind::Comment) {
             last = next_token(host);
         }
@@ -43,12 +63,7 @@ impl Definition {
     }
 
     pub fn name_token(&self) -> Token {
-        Token {
-            kind: TokenKind::Name,
-            start: self.name.start,
-            end: self.name.end,
-            newlines: 0,
-        }
+        Token::on_one_line(TokenKind::Name, self.name.start, self.name.end)
     }
 
     /// `last` starts as the name, and ends as the last token that was read.
@@ -59,7 +74,8 @@ impl Definition {
     ) -> Result<(), Problem> {
         let lexer = host.lexer();
         let site = lexer.spot(last.start, last.end).extent;
-        self.draft.begin(lexer.spelling(*last), Some(site));
+        self.draft
+            .begin(lexer.bytes(), last.start..last.end, Some(site));
         (self.name, self.rest.start, self.dropped) = (last.start..last.end, last.end, None);
         self.quoted_formals.clear();
         self.stretches.clear();
@@ -89,14 +105,18 @@ impl Definition {
         last: &mut Token,
     ) -> Result<(), Problem> {
         loop {
-            *last = next_token(host);
+            host.lexer().eat(b',');
+            *last = name_or_other(host);
             let text = host.lexer().bytes();
             match (last.kind, &text[last.start..last.end]) {
                 (TokenKind::Name, name) => {
-                    self.draft.head.extend_from_slice(name);
-                    self.draft.head.push(b',');
-                    self.formals
-                        .push((last.start..last.end, self.formals.len() as u32));
+                    self.draft.head.append(text, last.start, last.end);
+                    self.draft.head.push(b",");
+                    self.formals.push(Formal {
+                        head: first_eight(text, last.start, name.len()),
+                        name: last.start..last.end,
+                        number: self.formals.len() as u32,
+                    });
                 }
                 (TokenKind::Blank | TokenKind::Comment, _) | (_, b",") => {}
                 (_, b")") => {
@@ -104,7 +124,7 @@ impl Definition {
                         formals: self.formals.len() as u32,
                     };
                     self.formals
-                        .sort_by_key(|(name, _)| by_length(&text[name.clone()]));
+                        .sort_by(|one, other| one.compare(other.head, other.name.clone(), text));
                     return Ok(());
                 }
                 _ if last.ends_line() => {
@@ -116,13 +136,13 @@ impl Definition {
     }
 
     /// The number of the formal that a range of the window names. Of two alike, the last counts.
+    #[inline(always)]
     fn formal(&self, text: &[u8], word: Range<usize>) -> Option<u32> {
-        let word = &text[word];
-        let after = self
-            .formals
-            .partition_point(|(name, _)| by_length(&text[name.clone()]) <= by_length(word));
-        let (name, number) = self.formals[..after].last()?;
-        (text[name.clone()] == *word).then_some(*number)
+        let head = first_eight(text, word.start, word.len());
+        let order = |formal: &Formal| formal.compare(head, word.clone(), text);
+        let after = self.formals.partition_point(|formal| order(formal).is_le());
+        let formal = self.formals[..after].last()?;
+        order(formal).is_eq().then_some(formal.number)
     }
 
     /// Reads the rest of the line, and gives the token that ends it.
@@ -132,9 +152,20 @@ impl Definition {
         // Tokens that stand side by side and need no change are copied together.
         let mut uncopied = 0..0;
         loop {
-            let token = match self.formals.is_empty() {
-                true => plain_tokens(host.lexer()).unwrap_or_else(|| next_token(host)),
-                false => next_token(host),
+            let lexer = host.lexer();
+            let start = lexer.at();
+            // The tokens that no rule concerns are taken as one.
+            if self.formals.is_empty() {
+                lexer.skip_plain_tokens();
+            } else {
+                lexer.skip_punctuation();
+            }
+            let token = match lexer.at() {
+                end if end > start => Token::on_one_line(TokenKind::Other, start, end),
+                _ => match lexer.next_newline() {
+                    Some(newline) => newline,
+                    None => name_or_other(host),
+                },
             };
             match token.kind {
                 TokenKind::Newline | TokenKind::EndOfFile => {
@@ -197,12 +228,12 @@ impl Definition {
             Part::Copied(start, end) => self.copy_range(lexer, start..end),
             Part::Made(bytes) => {
                 self.stretches.push((self.draft.body.len(), None));
-                self.draft.body.extend_from_slice(bytes);
+                self.draft.body.extend(bytes);
             }
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy_range(&mut self, lexer: &Lexer, range: Range<usize>) {
         if range.start == range.end {
             return;
@@ -212,13 +243,10 @@ impl Definition {
         {
             self.stretches.push((at, Some(range.start)));
         }
-        self.draft.body.extend_from_slice(&lexer.bytes()[range]);
+        self.draft
+            .body
+            .append(lexer.bytes(), range.start, range.end);
     }
-}
-
-/// An order of names in which most comparisons need no look at the bytes.
-fn by_length(name: &[u8]) -> (usize, &[u8]) {
-    (name.len(), name)
 }
 
 /// The next token. Comments are removed even with `-C`, in most dialects.
@@ -235,15 +263,11 @@ fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     }
 }
 
-/// Consumes all the tokens that no rule of a body without formals concerns, and gives them as one.
-fn plain_tokens(lexer: &mut Lexer) -> Option<Token> {
-    let start = lexer.at();
-    lexer.skip_plain_tokens();
-    let end = lexer.at();
-    (end > start).then_some(Token {
-        kind: TokenKind::Other,
-        start,
-        end,
-        newlines: 0,
-    })
+/// The same, where the token is most likely a name.
+#[inline(always)]
+fn name_or_other<'s>(host: &mut impl Host<'s>) -> Token {
+    match host.lexer().next_name() {
+        Some(name) => name,
+        None => next_token(host),
+    }
 }

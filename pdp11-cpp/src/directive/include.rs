@@ -13,6 +13,7 @@ pub(crate) struct HeaderName {
     pub spot: Spot,
 }
 
+#[inline(never)]
 pub(super) fn parse<'s>(
     host: &mut impl Host<'s>,
     last: &mut Token,

@@ -20,6 +20,7 @@ use crate::dialect::Rules;
 use crate::expr::Item;
 use crate::lexer::{Lexer, Spot, Token, TokenKind};
 use crate::limits::Halt;
+use crate::scan::first_eight;
 
 /// What the parser needs from its caller. The defaults suit a caller that knows no macros.
 pub(crate) trait Host<'s> {
@@ -77,19 +78,52 @@ pub(crate) enum Keyword {
 
 impl Keyword {
     pub fn named(name: &[u8], rules: &Rules) -> Option<Self> {
+        Self::with_head(first_eight(name, 0, name.len()), rules)
+    }
+
+    #[inline(always)]
+    fn of(token: Token, lexer: &Lexer) -> Option<Self> {
+        match token.kind {
+            TokenKind::Name => Self::with_head(lexer.head(token), lexer.rules),
+            _ => None,
+        }
+    }
+
+    /// The keyword that a name with these first eight bytes is.
+    #[inline(always)]
+    fn with_head(head: u64, rules: &Rules) -> Option<Self> {
+        const fn head_of(padded: &[u8; 8]) -> u64 {
+            u64::from_le_bytes(*padded)
+        }
+        const DEFINE: u64 = head_of(b"define\0\0");
+        const UNDEF: u64 = head_of(b"undef\0\0\0");
+        const INCLUDE: u64 = head_of(b"include\0");
+        const IF: u64 = head_of(b"if\0\0\0\0\0\0");
+        const IFDEF: u64 = head_of(b"ifdef\0\0\0");
+        const IFNDEF: u64 = head_of(b"ifndef\0\0");
+        const ELSE: u64 = head_of(b"else\0\0\0\0");
+        const ENDIF: u64 = head_of(b"endif\0\0\0");
+        const LINE: u64 = head_of(b"line\0\0\0\0");
+        const ELIF: u64 = head_of(b"elif\0\0\0\0");
+        const ERROR: u64 = head_of(b"error\0\0\0");
         // The `#` counts as one of the significant bytes.
-        Some(match &name[..name.len().min(rules.significant_bytes - 1)] {
-            b"define" => Self::Define,
-            b"undef" => Self::Undef,
-            b"include" => Self::Include,
-            b"if" => Self::If,
-            b"ifdef" => Self::Ifdef,
-            b"ifndef" => Self::Ifndef,
-            b"else" => Self::Else,
-            b"endif" => Self::Endif,
-            b"line" => Self::Line,
-            b"elif" => Self::Elif,
-            b"error" => Self::Error,
+        let significant = if rules.significant_bytes > 8 {
+            u64::MAX
+        } else {
+            u64::MAX >> 8
+        };
+        Some(match head & significant {
+            DEFINE => Self::Define,
+            UNDEF => Self::Undef,
+            INCLUDE => Self::Include,
+            IF => Self::If,
+            IFDEF => Self::Ifdef,
+            IFNDEF => Self::Ifndef,
+            ELSE => Self::Else,
+            ENDIF => Self::Endif,
+            LINE => Self::Line,
+            ELIF => Self::Elif,
+            ERROR => Self::Error,
             _ => return None,
         })
     }
@@ -148,17 +182,18 @@ pub(crate) struct Parser {
 
 impl Parser {
     /// Parses the directive in live text whose `#` is next.
+    #[inline(always)]
     pub fn parse<'s>(&mut self, host: &mut impl Host<'s>) -> Result<Directive<'_>, Halt> {
         let hash = host.lexer().at();
         host.lexer().eat(b'#');
         let mut name = operand(host);
         let is_marker = matches!(name.kind, TokenKind::Number);
-        while expands(host, name)? {
-            name = operand(host);
+        if expands(host, name)? {
+            name = expanded_operand(host)?;
         }
         let lexer = host.lexer();
         let (keyword, mut last) = (lexer.spot_of(name), name);
-        let command = match Keyword::named(lexer.spelling(name), lexer.rules) {
+        let command = match Keyword::of(name, lexer) {
             Some(Keyword::Define) => {
                 let command;
                 (command, last) = self.parse_definition(host);
@@ -221,11 +256,12 @@ impl Parser {
 }
 
 /// Parses the directive in skipped text whose `#` is next. Only its name is read.
+#[inline(always)]
 pub(crate) fn parse_skipped<'s>(host: &mut impl Host<'s>) -> Directive<'static> {
     host.lexer().eat(b'#');
     let name = operand(host);
     let lexer = host.lexer();
-    let command = match Keyword::named(lexer.spelling(name), lexer.rules) {
+    let command = match Keyword::of(name, lexer) {
         Some(Keyword::If | Keyword::Ifdef | Keyword::Ifndef) => Command::SkippedIf,
         Some(Keyword::Else) => Command::Else,
         Some(Keyword::Endif) => Command::Endif,
@@ -240,26 +276,57 @@ pub(crate) fn parse_skipped<'s>(host: &mut impl Host<'s>) -> Directive<'static> 
 }
 
 /// Ignores what follows `last` on its line, and gives the token that ends the line.
-pub(crate) fn finish_line<'s>(host: &mut impl Host<'s>, mut last: Token) -> Token {
-    while !last.ends_line() {
-        host.lexer().skip_plain_tokens();
-        last = host.lexer().next_token();
-        if matches!(last.kind, TokenKind::Comment) {
-            ignore_comment(host, last);
-        }
+#[inline(always)]
+pub(crate) fn finish_line<'s>(host: &mut impl Host<'s>, last: Token) -> Token {
+    if last.ends_line() {
+        return last;
     }
-    last
+    match host.lexer().next_newline() {
+        Some(newline) => newline,
+        None => ignore_tail(host),
+    }
 }
 
-/// The next token that is not a blank or a comment.
-fn operand<'s>(host: &mut impl Host<'s>) -> Token {
+fn ignore_tail<'s>(host: &mut impl Host<'s>) -> Token {
     loop {
-        host.lexer().skip_blanks();
+        host.lexer().skip_plain_tokens();
+        let token = host.lexer().next_token();
+        match token.kind {
+            TokenKind::Comment => ignore_comment(host, token),
+            _ if token.ends_line() => return token,
+            _ => {}
+        }
+    }
+}
+
+/// The next token that is not a blank or a comment. Nearly always it is a name.
+#[inline(always)]
+fn operand<'s>(host: &mut impl Host<'s>) -> Token {
+    host.lexer().skip_blanks();
+    match host.lexer().next_name() {
+        Some(name) => name,
+        None => other_operand(host),
+    }
+}
+
+fn other_operand<'s>(host: &mut impl Host<'s>) -> Token {
+    loop {
         let token = host.lexer().next_token();
         match token.kind {
             TokenKind::Blank => {}
             TokenKind::Comment => ignore_comment(host, token),
             _ => return token,
+        }
+    }
+}
+
+/// The next operand that is not a call.
+#[cold]
+fn expanded_operand<'s>(host: &mut impl Host<'s>) -> Result<Token, Halt> {
+    loop {
+        let token = other_operand(host);
+        if !expands(host, token)? {
+            return Ok(token);
         }
     }
 }

@@ -29,6 +29,7 @@ impl<'s> Host<'s> for Engine<'s> {
             .copy_newlines(&self.input.lexer, token, &mut self.events);
     }
 
+    #[inline(always)]
     fn expand(&mut self, name: Token) -> Result<bool, Halt> {
         self.expand_in_directive(name, Context::Operands)
     }
@@ -134,11 +135,13 @@ impl<'s> Engine<'s> {
         header.map_or(Ok(()), |header| self.include(&header))
     }
 
+    #[inline(always)]
     fn look_up_operand(&mut self, operand: Token) -> Option<&'s Macro<'s>> {
         matches!(operand.kind, TokenKind::Name).then(|| self.look_up(operand))?
     }
 
     /// Whether a conditional's operand is the name of a macro.
+    #[inline(always)]
     fn test(&mut self, operand: Token) -> bool {
         let found = self.look_up_operand(operand);
         if matches!(operand.kind, TokenKind::Name) {
@@ -169,10 +172,17 @@ impl<'s> Engine<'s> {
             }
             Err(ref failure) => (Level::Error, vec![failure.clone()]),
         };
-        for (problem, spot) in findings {
-            self.report(level, problem, spot);
-        }
+        self.report_all(level, findings);
         value.is_ok_and(|(_, holds)| holds)
+    }
+
+    #[inline(always)]
+    fn report_all(&mut self, level: Level, findings: traps::Findings) {
+        if !findings.is_empty() {
+            for (problem, spot) in findings {
+                self.report(level, problem, spot);
+            }
+        }
     }
 
     fn open_conditional(&mut self, keyword: Spot, holds: bool) {
@@ -224,16 +234,21 @@ impl<'s> Engine<'s> {
     }
 
     fn define(&mut self, source: &Definition) {
-        for (problem, spot) in
-            traps::in_definition(source, &mut self.input.lexer, self.options.extra_warnings)
-        {
-            self.report(Level::Trap, problem, spot);
+        let findings =
+            traps::in_definition(source, &mut self.input.lexer, self.options.extra_warnings);
+        self.report_all(Level::Trap, findings);
+        let earlier = self.look_up(source.name_token());
+        if let Some(earlier) = earlier.filter(|_| self.options.warnings) {
+            self.events.compared(earlier);
         }
-        let definition = self.keep(&source.draft);
-        if let Some(earlier) = self.look_up(source.name_token()) {
-            if self.options.warnings {
-                self.check_redefinition(earlier, definition, source);
-            }
+        let repeat = earlier.and_then(|earlier| {
+            source
+                .draft
+                .keep_as_repeat_of(earlier, self.arena, self.definition_count)
+        });
+        let definition = repeat.unwrap_or_else(|| self.keep(&source.draft));
+        if let (Some(earlier), None) = (earlier, repeat) {
+            self.warn_of_redefinition(earlier, definition, source);
             if earlier.is_computed() {
                 return;
             }
@@ -245,23 +260,15 @@ impl<'s> Engine<'s> {
         }
     }
 
-    fn check_redefinition(
+    #[cold]
+    fn warn_of_redefinition(
         &mut self,
         earlier: &'s Macro<'s>,
         definition: &Macro,
         source: &Definition,
     ) {
-        self.events.compared(earlier);
         let (name, earlier_name) = (definition.spelled_name(), earlier.spelled_name());
-        let is_alike = earlier.expands_like(definition);
-        let redefined = (!is_alike).then(|| (Level::Warning, Problem::Redefined(quoted(name))));
-        let confused = (name != earlier_name).then(|| {
-            (
-                Level::Trap,
-                Problem::NamesAgree(quoted(name), quoted(earlier_name)),
-            )
-        });
-        for (level, problem) in redefined.into_iter().chain(confused) {
+        let mut report = |level, problem| {
             let spot = self.input.lexer.spot_of(source.name_token());
             self.messages.add(
                 level,
@@ -270,6 +277,15 @@ impl<'s> Engine<'s> {
                 earlier.site,
                 &mut self.input,
                 &mut self.events,
+            );
+        };
+        if !earlier.expands_like(definition) {
+            report(Level::Warning, Problem::Redefined(quoted(name)));
+        }
+        if name != earlier_name {
+            report(
+                Level::Trap,
+                Problem::NamesAgree(quoted(name), quoted(earlier_name)),
             );
         }
     }
@@ -333,7 +349,7 @@ impl<'s> Engine<'s> {
             ("__LINE__", MacroKind::Line, ""),
             ("__FILE__", MacroKind::File, ""),
         ]) {
-            draft.begin(name.as_bytes(), None);
+            draft.begin(name.as_bytes(), 0..name.len(), None);
             draft.kind = kind;
             draft.body.extend(body.as_bytes());
             let definition = self.keep(&draft);

@@ -123,7 +123,7 @@ impl Engine<'_> {
         let mut forced_includes = self.options.forced_includes.iter();
         let mut at_line_start = true;
         loop {
-            self.pass_on_output()?;
+            self.pass_on_output_before(self.input.lexer.at())?;
             let has_text = self.input.lexer.refill();
             if forced_includes.len() > 0
                 && self.input.depth() == 0
@@ -139,8 +139,7 @@ impl Engine<'_> {
             } else if at_line_start && self.input.lexer.next_byte() == b'#' {
                 self.directive(&mut parser)?;
             } else if self.conditionals.is_live() {
-                at_line_start = with_scan!(self.input.lexer.scanner, |scan| self
-                    .live_text(scan, at_line_start))?;
+                at_line_start = self.live_text(at_line_start)?;
             } else {
                 at_line_start = with_scan!(self.input.lexer.scanner, |scan| self
                     .skipped_text(scan, at_line_start));
@@ -196,20 +195,20 @@ impl Engine<'_> {
         }
     }
 
-    /// Writes what has gathered, if it is enough. No call may be half read.
+    /// Writes what has gathered from the text before this index of the window, if it is enough.
     #[inline(always)]
-    fn pass_on_output(&mut self) -> Result<(), Halt> {
+    fn pass_on_output_before(&mut self, index: usize) -> Result<(), Halt> {
         if self.output.is_worth_a_write() {
-            self.try_to_pass_on_output()
+            self.try_to_pass_on_output(index)
         } else {
             Ok(())
         }
     }
 
     #[cold]
-    fn try_to_pass_on_output(&mut self) -> Result<(), Halt> {
+    fn try_to_pass_on_output(&mut self, index: usize) -> Result<(), Halt> {
         let (lexer, offset) = (&self.input.lexer, self.output.offset());
-        let is_in_replacement = lexer.is_pushed_back(lexer.at());
+        let is_in_replacement = lexer.is_pushed_back(index);
         if self.events.recorder.needs_output(offset)
             || self
                 .events

@@ -9,10 +9,10 @@ use super::Engine;
 use super::messages::Level;
 use crate::bytes::quoted;
 use crate::expander::{Call, Pause, Recipe, Replaced};
-use crate::lexer::{Next, Place, Spot, Token, TokenKind};
+use crate::lexer::{Lexer, Next, Place, Spot, Token, TokenKind};
 use crate::limits::{self, Halt};
-use crate::macros::{Macro, MacroKind};
-use crate::scan::Scan;
+use crate::macros::{Macro, MacroKind, Name};
+use crate::scan::{Scan, with_scan};
 use crate::{Problem, traps};
 
 /// Where a call stands.
@@ -25,6 +25,16 @@ pub(super) enum Context {
     LineDirective,
 }
 
+/// What came of a macro's name.
+enum Outcome {
+    /// Its `(` is missing, so nothing more was consumed.
+    NoCall,
+    /// The call was replaced by so many bytes, which start as the macro's body does.
+    Replaced(usize),
+    /// The call was consumed, and what is next has to be searched for.
+    Unusual,
+}
+
 impl Context {
     #[inline(always)]
     fn spans_lines(self) -> bool {
@@ -33,26 +43,40 @@ impl Context {
 }
 
 impl<'s> Engine<'s> {
+    pub(super) fn live_text(&mut self, at_line_start: bool) -> Result<bool, Halt> {
+        let is_watched =
+            self.events.has_listener() || self.options.extra_warnings || self.budget.is_in_header();
+        if is_watched {
+            with_scan!(self.input.lexer.scanner, |scan| self
+                .scan_live_text::<true>(scan, at_line_start))
+        } else {
+            with_scan!(self.input.lexer.scanner, |scan| self
+                .scan_live_text::<false>(scan, at_line_start))
+        }
+    }
+
     #[inline(always)]
-    pub(super) fn live_text(
+    fn scan_live_text<const WATCHED: bool>(
         &mut self,
-        scan: &mut impl Scan,
+        scan: impl Scan,
         mut at_line_start: bool,
     ) -> Result<bool, Halt> {
         // The text from here on has yet to be copied. Most tokens that the scanner stops at turn out
         // to need nothing, and so are copied later, together with their neighbours.
         let mut uncopied = self.input.lexer.at();
-        scan.use_filter(self.events.recorder.filter_or(self.macros.filter()));
-        let warns = self.options.extra_warnings;
+        let warns = WATCHED && self.options.extra_warnings;
         loop {
             let (from, lexer) = (self.input.lexer.at(), &mut self.input.lexer);
-            let filter = self.events.recorder.filter_or(self.macros.filter());
+            let filter = match WATCHED {
+                true => self.events.recorder.filter_or(self.macros.filter()),
+                false => self.macros.filter(),
+            };
             let token = match lexer.pass_live_text(scan, filter) {
                 Next::Name(name, head) => {
                     if warns {
                         self.warn_of_text(from, None, take(&mut at_line_start));
                     }
-                    uncopied = self.name_in_text(scan, name, head, uncopied)?;
+                    uncopied = self.name_in_text::<WATCHED>(scan, name, head, uncopied)?;
                     continue;
                 }
                 Next::Other(token) => Some(token),
@@ -62,21 +86,21 @@ impl<'s> Engine<'s> {
                 self.warn_of_text(from, token, take(&mut at_line_start));
             }
             let Some(token) = token else {
-                self.copy_up_to_here(uncopied);
+                self.copy_up_to::<WATCHED>(uncopied, self.input.lexer.at());
                 return Ok(false);
             };
-            if !matches!(token.kind, TokenKind::Newline | TokenKind::Number) {
+            if WATCHED && !matches!(token.kind, TokenKind::Newline | TokenKind::Number) {
                 self.budget.spend_in_header(limits::work::TOKEN);
             }
             if matches!(token.kind, TokenKind::Comment) || !self.input.lexer.is_copied_whole(token)
             {
-                self.copy_up_to_here(uncopied);
+                self.copy_up_to::<WATCHED>(uncopied, token.start);
                 self.write_changed_token(token);
                 uncopied = token.end;
             }
             self.input.lexer.consume(token);
             if let TokenKind::Newline = token.kind {
-                self.copy_up_to_here(uncopied);
+                self.copy_up_to::<WATCHED>(uncopied, token.end);
                 return Ok(true);
             }
         }
@@ -84,34 +108,35 @@ impl<'s> Engine<'s> {
 
     /// Consumes a name, and any call that it starts. It gives where the text yet to be copied starts.
     #[inline(always)]
-    fn name_in_text(
+    fn name_in_text<const WATCHED: bool>(
         &mut self,
-        scan: &mut impl Scan,
-        name: Token,
-        head: u64,
-        uncopied: usize,
+        scan: impl Scan,
+        mut name: Token,
+        mut head: u64,
+        mut uncopied: usize,
     ) -> Result<usize, Halt> {
-        let Some(definition) = self.look_up_with_head(name, head) else {
+        loop {
             self.input.lexer.consume(name);
-            return Ok(uncopied);
-        };
-        self.copy_up_to_here(uncopied);
-        self.pass_on_output()?;
-        self.input.lexer.consume(name);
-        if !self.call(scan, definition, name, Context::Text)? {
-            return Ok(name.start);
+            let Some(definition) = self.look_up_with_head::<WATCHED>(name, head) else {
+                return Ok(uncopied);
+            };
+            self.copy_up_to::<WATCHED>(uncopied, name.start);
+            self.pass_on_output_before(name.start)?;
+            let length = match self.call::<WATCHED>(scan, definition, name, Context::Text)? {
+                Outcome::NoCall => return Ok(name.start),
+                Outcome::Unusual => return Ok(self.input.lexer.at()),
+                Outcome::Replaced(length) => length,
+            };
+            uncopied = self.input.lexer.at();
+            match self.input.lexer.pass_lead(&definition.lead, length) {
+                Some(next) => (name, head) = next,
+                None => return Ok(uncopied),
+            }
         }
-        let lexer = &mut self.input.lexer;
-        let replacement = lexer.at();
-        // Nothing after an inert replacement has changed, so what was scanned there still holds.
-        if !(definition.is_inert && lexer.pass_inert_text(definition.body().len(), name.end)) {
-            scan.forget();
-        }
-        Ok(replacement)
     }
 
     #[inline(always)]
-    pub(super) fn skipped_text(&mut self, scan: &mut impl Scan, mut at_line_start: bool) -> bool {
+    pub(super) fn skipped_text(&mut self, scan: impl Scan, mut at_line_start: bool) -> bool {
         loop {
             let from = self.input.lexer.at();
             let next = self.input.lexer.pass_skipped_text(scan);
@@ -140,9 +165,12 @@ impl<'s> Engine<'s> {
     }
 
     #[inline(always)]
-    fn copy_up_to_here(&mut self, from: usize) {
+    fn copy_up_to<const WATCHED: bool>(&mut self, start: usize, end: usize) {
         let lexer = &self.input.lexer;
-        self.output.copy(lexer, from, lexer.at(), &mut self.events);
+        self.output.append(lexer.bytes(), start, end);
+        if WATCHED {
+            self.events.wrote(lexer.place(start), end - start);
+        }
     }
 
     /// Writes a comment or a continued quote, which the output may not have just as it is spelled.
@@ -189,17 +217,30 @@ impl<'s> Engine<'s> {
 
     #[inline(always)]
     pub(super) fn look_up(&mut self, name: Token) -> Option<&'s Macro<'s>> {
-        self.look_up_with_head(name, self.input.lexer.head(name))
+        self.look_up_with_head::<true>(name, self.input.lexer.head(name))
     }
 
     /// The same, for a name whose first eight bytes have been read already.
     #[inline(always)]
-    fn look_up_with_head(&mut self, name: Token, head: u64) -> Option<&'s Macro<'s>> {
-        let found = self
-            .macros
-            .find(self.input.lexer.name_with_head(name, head));
-        self.events.looked_up(&self.input.lexer, name, found);
+    fn look_up_with_head<const WATCHED: bool>(
+        &mut self,
+        name: Token,
+        head: u64,
+    ) -> Option<&'s Macro<'s>> {
+        let found = match name.end - name.start {
+            ..=8 => self.macros.find(Name::short(head)),
+            _ => self.find_long_name(name.start, name.end, head),
+        };
+        if WATCHED {
+            self.events.looked_up(&self.input.lexer, name, found);
+        }
         found
+    }
+
+    #[inline(never)]
+    fn find_long_name(&self, start: usize, end: usize, head: u64) -> Option<&'s Macro<'s>> {
+        self.macros
+            .find(self.input.lexer.name_with_head(start..end, head))
     }
 
     #[inline(always)]
@@ -221,52 +262,66 @@ impl<'s> Engine<'s> {
         name: Token,
         context: Context,
     ) -> Result<bool, Halt> {
-        self.call(&mut { self.input.lexer.scanner }, definition, name, context)
+        let outcome = self.call::<true>(self.input.lexer.scanner, definition, name, context)?;
+        Ok(!matches!(outcome, Outcome::NoCall))
     }
 
     /// If the name just consumed starts a call, consumes the call and pushes its replacement back.
     #[inline(always)]
-    fn call(
+    fn call<const WATCHED: bool>(
         &mut self,
-        scan: &mut impl Scan,
+        scan: impl Scan,
         definition: &'s Macro<'s>,
         name: Token,
         context: Context,
-    ) -> Result<bool, Halt> {
-        self.events.began_call(&self.input.lexer, name);
-        let mut call = Call {
+    ) -> Result<Outcome, Halt> {
+        if WATCHED {
+            self.events.began_call(&self.input.lexer, name);
+        }
+        let begin = |lexer: &mut Lexer, end| Call {
             definition,
-            in_replacement_at: None,
+            in_replacement_at: lexer.begin_call(name.start, end),
             is_written: !matches!(context, Context::Operands),
         };
-        if let MacroKind::Function { formals } = definition.kind {
-            if !self.input.lexer.eat(b'(') {
-                let length = self.input.lexer.bytes().len();
-                let is_call = self.open_distant_call(context);
-                // Looking ahead may have added the next piece to the window.
-                if self.input.lexer.bytes().len() != length {
-                    scan.forget();
-                }
-                if !is_call {
-                    return Ok(false);
-                }
-            }
-            call.in_replacement_at = self.input.lexer.begin_call(name);
-            if !self.read_actuals(scan, &mut call, context)? {
-                return Ok(true);
-            }
-            if self.expander.actuals.count() != formals as usize {
-                self.warn_of_mismatch(call, formals as usize);
-            }
-            self.replace(call, Recipe::Substitution)?;
+        let MacroKind::Function { formals } = definition.kind else {
+            let call = begin(&mut self.input.lexer, name.end);
+            return match definition.kind {
+                MacroKind::Object => self.replace::<WATCHED>(call, Recipe::Body),
+                _ => self.replace_computed(call),
+            };
+        };
+        if !self.input.lexer.eat(b'(') && !self.open_distant_call(context) {
+            return Ok(Outcome::NoCall);
+        }
+        let lexer = &mut self.input.lexer;
+        let from = lexer.at();
+        let is_closed = self.expander.actuals.begin(scan, lexer);
+        if WATCHED {
+            self.events.gathered(lexer.place(from), lexer.at() - from);
+        }
+        let (call, newlines_owed);
+        if is_closed && !self.expander.has_too_much() {
+            (call, newlines_owed) = {
+                let end = lexer.at();
+                (begin(lexer, end), 0)
+            };
         } else {
-            call.in_replacement_at = self.input.lexer.begin_call(name);
-            match definition.kind {
-                MacroKind::Object => self.replace(call, Recipe::Body)?,
-                _ => self.replace_computed(call)?,
+            let open = begin(lexer, name.end);
+            match self.read_other_actuals(open, is_closed, context)? {
+                Some(closed) => (call, newlines_owed) = closed,
+                None => return Ok(Outcome::Unusual),
             }
         }
-        Ok(true)
+        if WATCHED {
+            self.events.actuals_read(self.expander.actuals.starts());
+        }
+        if self.expander.actuals.count() != formals as usize {
+            self.warn_of_mismatch(call, formals as usize);
+        }
+        if newlines_owed > 0 {
+            return self.replace_unusually(call, Recipe::Balanced(newlines_owed));
+        }
+        self.replace::<WATCHED>(call, Recipe::Substitution)
     }
 
     #[inline(always)]
@@ -275,16 +330,25 @@ impl<'s> Engine<'s> {
     }
 
     #[cold]
-    fn replace_computed(&mut self, call: Call<'s>) -> Result<(), Halt> {
+    fn replace_computed(&mut self, call: Call<'s>) -> Result<Outcome, Halt> {
         let text = match call.definition.kind {
             MacroKind::Line => itoa::Buffer::new().format(self.input.lexer.line()).into(),
             _ => [b"\"", &*self.input.shown, b"\""].concat(),
         };
-        self.replace(call, Recipe::Computed(&text))
+        self.replace_unusually(call, Recipe::Computed(&text))
+    }
+
+    #[cold]
+    fn replace_unusually(&mut self, call: Call<'s>, recipe: Recipe) -> Result<Outcome, Halt> {
+        self.replace::<true>(call, recipe).and(Ok(Outcome::Unusual))
     }
 
     #[inline(always)]
-    fn replace(&mut self, call: Call<'s>, recipe: Recipe) -> Result<(), Halt> {
+    fn replace<const WATCHED: bool>(
+        &mut self,
+        call: Call<'s>,
+        recipe: Recipe,
+    ) -> Result<Outcome, Halt> {
         let input = &mut self.input;
         let outcome = self.expander.replace(
             call,
@@ -294,16 +358,26 @@ impl<'s> Engine<'s> {
             &mut self.events,
         );
         let Ok(Replaced { length, work }) = outcome else {
-            return self.stop_runaway();
+            self.stop_runaway()?;
+            return Ok(Outcome::Unusual);
         };
-        if self.options.extra_warnings && call.is_written {
-            self.warn_of_joining(call, length);
+        if WATCHED {
+            self.events.expanded(
+                &input.lexer,
+                call.definition,
+                call.in_replacement_at,
+                length,
+                call.is_written,
+            );
+            if self.options.extra_warnings && call.is_written {
+                self.warn_of_joining(call, length);
+            }
+            if self.budget.is_in_header() {
+                self.budget.spend(work as u64 * limits::work::EXPANDED_BYTE);
+                self.check_budget(self.spot_of(call))?;
+            }
         }
-        if self.budget.is_in_header() {
-            self.budget.spend(work as u64 * limits::work::EXPANDED_BYTE);
-            self.check_budget(self.spot_of(call))?;
-        }
-        Ok(())
+        Ok(Outcome::Replaced(length))
     }
 
     /// Consumes the blanks, comments and newlines before a call's `(` and the `(`, or else nothing.
@@ -322,48 +396,42 @@ impl<'s> Engine<'s> {
         true
     }
 
-    /// Reads up to the call's `)`, and tells whether there was one.
-    #[inline(always)]
-    fn read_actuals(
+    /// Reads on to the call's `)`, if there is one, and gives the newlines that the call owes.
+    #[inline(never)]
+    fn read_other_actuals(
         &mut self,
-        scan: &mut impl Scan,
-        call: &mut Call,
+        mut call: Call<'s>,
+        is_closed: bool,
         context: Context,
-    ) -> Result<bool, Halt> {
-        self.expander.actuals.begin();
-        loop {
+    ) -> Result<Option<(Call<'s>, usize)>, Halt> {
+        with_scan!(self.input.lexer.scanner, |scan| loop {
             let (actuals, lexer) = (&mut self.expander.actuals, &mut self.input.lexer);
-            let pause = actuals.read(context.spans_lines(), scan, lexer, &mut self.events);
-            // Each way has its own check, as a shared one makes every call slower.
-            if let Pause::Closed = pause {
-                self.check_actuals(*call)?;
-                if call.in_replacement_at.is_none() {
-                    self.input.lexer.end_root_call();
-                }
-                return Ok(true);
+            let pause = match is_closed {
+                true => Pause::Closed { newlines_owed: 0 },
+                false => actuals.read_on(context.spans_lines(), scan, lexer, &mut self.events),
+            };
+            if self.expander.has_too_much() {
+                let problem = Problem::ExpansionSize(self.options.max_expansion);
+                self.report(Level::Error, problem, self.spot_of(call));
+                return Err(Halt);
             }
-            self.check_actuals(*call)?;
-            let goes_on = if let Pause::Before(token) = pause {
-                self.take_into_actual(token, context)
-            } else {
-                scan.forget();
-                self.input.lexer.refill() || self.go_on_in_includer(call, context)
+            let goes_on = match pause {
+                Pause::Closed { newlines_owed } => {
+                    if call.in_replacement_at.is_none() {
+                        self.input.lexer.end_root_call();
+                    }
+                    return Ok(Some((call, newlines_owed)));
+                }
+                Pause::Before(token) => self.take_into_actual(token, context),
+                Pause::EndOfWindow => {
+                    self.input.lexer.refill() || self.go_on_in_includer(&mut call, context)
+                }
             };
             if !goes_on {
-                self.report_open_call(*call);
-                return Ok(false);
+                self.report_open_call(call);
+                return Ok(None);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn check_actuals(&mut self, call: Call) -> Result<(), Halt> {
-        if self.expander.has_too_much() {
-            let problem = Problem::ExpansionSize(self.options.max_expansion);
-            self.report(Level::Error, problem, self.spot_of(call));
-            return Err(Halt);
-        }
-        Ok(())
+        })
     }
 
     #[cold]

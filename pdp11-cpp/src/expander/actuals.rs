@@ -11,19 +11,21 @@ use crate::scan::Scan;
 pub(crate) struct Actuals {
     /// After some padding, each actual with the `,` or `)` that ends it.
     text: Buffer,
-    /// Where each actual starts in `text`, and where a further one would.
+    /// Where each actual starts after the padding, and where a further one would.
     starts: Vec<u32>,
-    /// How many parentheses are open inside the present actual.
+    /// While reading is paused, how many parentheses are open inside the present actual.
     depth: usize,
+    /// While reading is paused, how many newlines it has passed.
     newlines: usize,
-    /// How many newlines the replacement must have, where the dialect balances them.
-    newlines_owed: usize,
 }
 
 /// Why reading actuals has stopped.
 pub(crate) enum Pause {
-    /// The call's `)` has been consumed.
-    Closed,
+    /// The call's `)` has been consumed. Where the dialect balances newlines, the replacement must
+    /// have so many.
+    Closed {
+        newlines_owed: usize,
+    },
     /// This token is next, and the caller has to say what becomes of it.
     Before(Token),
     EndOfWindow,
@@ -31,69 +33,85 @@ pub(crate) enum Pause {
 
 impl Actuals {
     pub(super) fn new() -> Self {
-        let mut text = Buffer::default();
-        text.extend(&[0; SHORT]);
         Self {
-            text,
-            starts: vec![SHORT as u32],
+            text: Buffer::default(),
+            starts: vec![0],
             depth: 0,
             newlines: 0,
-            newlines_owed: 0,
         }
     }
 
-    /// Starts on a call whose `(` has just been consumed.
+    /// Starts on a call whose `(` has just been consumed, and tells whether its `)` has been too.
+    ///
+    /// It gets that far unless it meets a quote, a comment or a newline. Then [`read_on`](Self::read_on)
+    /// has to go on.
     #[inline(always)]
-    pub fn begin(&mut self) {
-        self.text.shorten_to(SHORT);
+    pub fn begin(&mut self, scan: impl Scan, lexer: &mut Lexer) -> bool {
+        let (from, mut depth) = (lexer.at(), 0);
         self.starts.truncate(1);
-        (self.depth, self.newlines, self.newlines_owed) = (0, 0, 0);
+        let is_closed = self.split(from, &mut depth, scan, lexer);
+        // The spent bytes before the actuals serve as their padding.
+        self.text.set(lexer.bytes(), from - SHORT, lexer.at());
+        if !is_closed {
+            (self.depth, self.newlines) = (depth, 0);
+        }
+        is_closed
+    }
+
+    /// Consumes plain text, notes where its actuals start, and tells whether the call has ended.
+    /// `origin` is the index in the window at which the first actual would start.
+    #[inline(always)]
+    fn split(
+        &mut self,
+        origin: usize,
+        depth: &mut usize,
+        scan: impl Scan,
+        lexer: &mut Lexer,
+    ) -> bool {
+        lexer.pass_actuals(
+            scan,
+            #[inline(always)]
+            |mark, at| {
+                if mark == b'(' || *depth > 0 {
+                    *depth = *depth + (mark == b'(') as usize - (mark == b')') as usize;
+                    return true;
+                }
+                self.starts.push((at + 1).wrapping_sub(origin) as u32);
+                mark == b','
+            },
+        )
     }
 
     /// Reads on to the call's `)`, or to something that only the caller can deal with.
     #[inline(always)]
-    pub fn read(
+    pub fn read_on(
         &mut self,
         spans_lines: bool,
-        scan: &mut impl Scan,
+        scan: impl Scan,
         lexer: &mut Lexer,
         events: &mut Events,
     ) -> Pause {
-        let from = lexer.at();
-        let (mut depth, mut is_closed) = (self.depth, false);
-        let (starts, shift) = (&mut self.starts, (self.text.len() + 1).wrapping_sub(from));
-        let next = loop {
-            lexer.pass_actuals(
-                scan,
-                #[inline(always)]
-                |mark, at| {
-                    if mark == b'(' || depth > 0 {
-                        depth = depth + (mark == b'(') as usize - (mark == b')') as usize;
-                    } else {
-                        starts.push(at.wrapping_add(shift) as u32);
-                        is_closed = mark == b')';
-                    }
-                    !is_closed
-                },
-            );
-            if is_closed {
-                self.close(from, lexer, events);
-                return Pause::Closed;
+        let (from, mut depth) = (lexer.at(), self.depth);
+        let origin = from.wrapping_sub(self.length());
+        let pause = loop {
+            if self.split(origin, &mut depth, scan, lexer) {
+                let balances = lexer.rules.balances_newlines;
+                let newlines_owed = if balances { self.newlines } else { 0 };
+                lexer.uncount(newlines_owed);
+                break Pause::Closed { newlines_owed };
             }
             match lexer.peek_in_window(scan) {
                 Some(token) if Self::is_plain(token, spans_lines) => {
                     self.newlines += token.newlines;
                     lexer.consume(token)
                 }
-                next => break next,
+                Some(token) => break Pause::Before(token),
+                None => break Pause::EndOfWindow,
             }
         };
         self.depth = depth;
         self.copy(lexer, from, lexer.at(), events);
-        match next {
-            Some(token) => Pause::Before(token),
-            None => Pause::EndOfWindow,
-        }
+        pause
     }
 
     /// Whether a token becomes part of an actual just as it is spelled.
@@ -104,18 +122,6 @@ impl Actuals {
             TokenKind::Newline => spans_lines,
             _ => token.newlines == 0,
         }
-    }
-
-    /// Consumes the call's `)`, and takes in the text since `from`.
-    #[inline(always)]
-    fn close(&mut self, from: usize, lexer: &mut Lexer, events: &mut Events) {
-        lexer.step_over_mark();
-        self.copy(lexer, from, lexer.at(), events);
-        if self.newlines > 0 && lexer.rules.balances_newlines {
-            self.newlines_owed = self.newlines;
-            lexer.uncount(self.newlines);
-        }
-        events.actuals_read(&self.starts);
     }
 
     /// Consumes the token that reading stopped before. It becomes part of the actual if `is_kept`.
@@ -156,9 +162,10 @@ impl Actuals {
         self.text.len() - SHORT
     }
 
+    /// Each actual reaches from one of these offsets to the byte before the next.
     #[inline(always)]
-    pub(super) fn newlines_owed(&self) -> usize {
-        self.newlines_owed
+    pub fn starts(&self) -> &[u32] {
+        &self.starts
     }
 
     #[inline(always)]
@@ -177,7 +184,7 @@ impl Actuals {
     /// Where an actual is in [`text`](Self::text).
     pub(super) fn range(&self, formal: usize) -> Range<usize> {
         let (start, end) = self.view().bounds(formal);
-        start as usize - SHORT..end as usize - SHORT
+        start as usize..end as usize
     }
 
     /// How many bytes the actuals add to a body with these uses.
@@ -197,13 +204,13 @@ pub(super) struct View<'a> {
 }
 
 impl View<'_> {
-    /// Where an actual is in `text`. Missing actuals are empty.
+    /// Where an actual is after the padding. Missing actuals are empty.
     #[inline(always)]
     fn bounds(self, formal: usize) -> (u32, u32) {
         if formal + 1 < self.starts.len() {
             (self.starts[formal], self.starts[formal + 1] - 1)
         } else {
-            (SHORT as u32, SHORT as u32)
+            (0, 0)
         }
     }
 

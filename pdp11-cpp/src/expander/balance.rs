@@ -9,15 +9,20 @@ use crate::lexer::Front;
 use crate::macros::{Macro, Segment, substitute};
 
 #[cold]
-pub(super) fn write(definition: &Macro, actuals: &Actuals, front: &mut Front, events: &mut Events) {
+pub(super) fn write(
+    definition: &Macro,
+    actuals: &Actuals,
+    mut owed: usize,
+    front: &mut Front,
+    events: &mut Events,
+) {
     let (body, text) = (definition.body(), actuals.text());
-    let mut put = |bytes: &[u8]| front.put(bytes, 0, bytes.len() as u32);
-    let mut owed = actuals.newlines_owed();
+    let mut put = |bytes: &[u8]| front.put_all(bytes);
     let mut was_used = vec![false; actuals.count()];
-    substitute(body.len(), definition.uses(), |segment| {
+    substitute(definition.body_length(), definition.uses(), |segment| {
         let formal = match segment {
             Segment::Body(start, end) => {
-                put(&body[start..end]);
+                put(&body[start as usize..end as usize]);
                 return events.replacement_has_body(start, end);
             }
             Segment::Actual(formal) if formal < actuals.count() => formal,

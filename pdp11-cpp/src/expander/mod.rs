@@ -30,7 +30,7 @@ pub(crate) use nesting::Nesting;
 
 use crate::events::Events;
 use crate::lexer::{Front, Lexer, Place};
-use crate::macros::{Macro, Segment, substitute};
+use crate::macros::{Macro, Segment, Use, substitute};
 use crate::{Options, limits};
 
 /// A call that has been read.
@@ -50,6 +50,8 @@ pub(crate) enum Recipe<'t> {
     Body,
     /// The body, and the actuals that have just been read.
     Substitution,
+    /// The same, in the dialect that owes the replacement so many of the call's newlines.
+    Balanced(usize),
     /// This text, for `__LINE__` or `__FILE__`.
     Computed(&'t [u8]),
 }
@@ -103,83 +105,85 @@ impl Expander {
         events: &mut Events<'s>,
     ) -> Result<Replaced, Runaway> {
         let (definition, actuals) = (call.definition, &self.actuals);
-        let (text, body) = match recipe {
-            Recipe::Computed(text) => (text, 0),
-            _ => definition.padded_body(),
+        let body = definition.body_length() as usize;
+        let (fixed, uses, gathered) = match recipe {
+            Recipe::Body => (body, &[][..], 0),
+            Recipe::Substitution => (body, definition.uses(), actuals.length()),
+            Recipe::Balanced(newlines) => (body + newlines, definition.uses(), actuals.length()),
+            Recipe::Computed(text) => (text.len(), &[][..], 0),
         };
-        let (uses, gathered, newlines) = match recipe {
-            Recipe::Substitution => (definition.uses(), actuals.length(), actuals.newlines_owed()),
-            _ => (&[][..], 0, 0),
-        };
-        nesting.leave_ended(call.in_replacement_at);
-        let end = lexer.place(lexer.at());
-
-        // The exact length takes a pass over the formals, so a short replacement does with a bound.
         let overhead = limits::overhead_of_call(uses.len());
-        let fixed = (text.len() - body + newlines) as u64;
-        let mut most = fixed + uses.len() as u64 * gathered as u64;
-        if most > 256 || !self.allows(nesting, most, overhead) {
-            most = fixed + actuals.length_in(uses);
-            if most > limits::REPLACEMENT_SIZE as u64 || !self.allows(nesting, most, overhead) {
-                let length = most.min(limits::REPLACEMENT_SIZE as u64 + 1) as usize;
-                nesting.enter(definition, end, length, length.saturating_add(overhead));
-                return Err(Runaway);
-            }
+        nesting.leave_ended(call.in_replacement_at);
+
+        // The exact length takes a pass over the formals, and nearly always a bound will do.
+        let most = fixed as u64 + uses.len() as u64 * gathered as u64;
+        if most > lexer.room() as u64 || !self.allows(nesting, most, overhead) {
+            self.make_room(definition, fixed, uses, lexer, nesting)?;
         }
 
-        let length = if newlines > 0 {
-            lexer.push_back(most as usize, |front| {
-                balance::write(definition, actuals, front, events)
-            })
-        } else if uses.is_empty() {
-            lexer.push_back(
-                most as usize,
-                #[inline(always)]
-                |front| front.put(text, body as u32, text.len() as u32),
-            )
-        } else {
-            lexer.push_back(
-                most as usize,
-                #[inline(always)]
-                |front| put_with_actuals(definition, actuals, front),
-            )
-        };
-        if let Recipe::Computed(_) = recipe {
-            events.replacement_has_made_text(length);
-        }
-        nesting.enter(definition, end, length, length + overhead);
-        events.expanded(
-            lexer,
-            definition,
-            call.in_replacement_at,
-            length,
-            call.is_written,
+        let end = lexer.place(lexer.at());
+        let length = lexer.push_back(
+            #[inline(always)]
+            |front| match recipe {
+                Recipe::Body => front.put(definition.padded_body(), 0, body as u32),
+                Recipe::Substitution => put_with_actuals(definition, uses, actuals, front),
+                Recipe::Balanced(owed) => balance::write(definition, actuals, owed, front, events),
+                Recipe::Computed(text) => {
+                    front.put_all(text);
+                    events.replacement_has_made_text(text.len());
+                }
+            },
         );
+        nesting.enter(definition, end, length, length + overhead);
         Ok(Replaced {
             length,
             work: gathered + length + overhead,
         })
     }
 
+    /// Makes room for `fixed` bytes and the actuals of `uses`, if the limits allow so many.
+    #[cold]
+    fn make_room<'s>(
+        &self,
+        definition: &'s Macro<'s>,
+        fixed: usize,
+        uses: &[Use],
+        lexer: &mut Lexer,
+        nesting: &mut Nesting<'s>,
+    ) -> Result<(), Runaway> {
+        let overhead = limits::overhead_of_call(uses.len());
+        let length = fixed as u64 + self.actuals.length_in(uses);
+        if !self.allows(nesting, length, overhead) {
+            let length = length.min(limits::REPLACEMENT_SIZE as u64 + 1) as usize;
+            nesting.enter(
+                definition,
+                lexer.place(lexer.at()),
+                length,
+                length + overhead,
+            );
+            return Err(Runaway);
+        }
+        lexer.make_room(length as usize);
+        Ok(())
+    }
+
     #[inline(always)]
     fn allows(&self, nesting: &Nesting, length: u64, overhead: usize) -> bool {
         nesting.depth() < self.most_depth
+            && length <= limits::REPLACEMENT_SIZE as u64
             && (nesting.size() + overhead) as u64 + length <= self.most_size as u64
     }
 }
 
 #[inline(always)]
-fn put_with_actuals(definition: &Macro, actuals: &Actuals, front: &mut Front) {
-    let (text, body) = definition.padded_body();
-    let actuals = actuals.view();
+fn put_with_actuals(definition: &Macro, uses: &[Use], actuals: &Actuals, front: &mut Front) {
+    let (body, actuals) = (definition.padded_body(), actuals.view());
     substitute(
-        text.len() - body,
-        definition.uses(),
+        definition.body_length(),
+        uses,
         #[inline(always)]
         |segment| match segment {
-            Segment::Body(start, end) => {
-                front.put(text, (body + start) as u32, (body + end) as u32)
-            }
+            Segment::Body(start, end) => front.put(body, start, end),
             Segment::Actual(formal) => actuals.put(formal, front),
         },
     )

@@ -62,7 +62,7 @@ impl<'s> Nesting<'s> {
             end,
             length,
         });
-        self.size = self.size.saturating_add(size);
+        self.size += size;
     }
 
     /// The macros whose replacements hold the byte at `place`, the innermost first.

@@ -49,6 +49,10 @@ enum Waiting<V> {
     Else(V, V),
 }
 
+/// That of `(` and `?`, which wait for their mates.
+const UNBOUND_LEVEL: u8 = 0;
+const LOOSEST_LEVEL: u8 = 1;
+const UNARY_LEVEL: u8 = u8::MAX;
 const CHOICE_LEVEL: u8 = 2;
 const COMPARISON_LEVELS: [u8; 2] = [8, 9];
 
@@ -56,7 +60,7 @@ impl Precedence {
     fn level(self, operator: Binary) -> u8 {
         use Binary::*;
         match operator {
-            Comma => 1,
+            Comma => LOOSEST_LEVEL,
             Or => 3,
             And => 4,
             BitXor if self == Self::C => 6,
@@ -72,32 +76,20 @@ impl Precedence {
 }
 
 struct Stack<'a, A: Algebra> {
-    waiting: Vec<Waiting<A::Value>>,
+    /// Each with the level at which it binds.
+    waiting: Vec<(u8, Waiting<A::Value>)>,
     algebra: &'a mut A,
     precedence: Precedence,
 }
 
 impl<A: Algebra> Stack<'_, A> {
     /// Applies the waiting operators that bind at `level` or tighter.
-    #[inline]
+    #[inline(always)]
     fn reduce(&mut self, mut value: A::Value, level: u8) -> A::Value {
-        let precedence = self.precedence;
-        let binds = |waiting: &mut Waiting<A::Value>| match *waiting {
-            Waiting::Unary(_) => true,
-            Waiting::Binary(_, operator, _) => precedence.level(operator) >= level,
-            Waiting::Else(..) => CHOICE_LEVEL >= level,
-            Waiting::Open | Waiting::Then(_) => false,
-        };
-        loop {
-            value = match self.waiting.pop_if(binds) {
-                Some(Waiting::Unary(index)) => self.algebra.unary(index, value),
-                Some(Waiting::Binary(left, operator, index)) => {
-                    self.algebra.binary(left, operator, index, value)
-                }
-                Some(Waiting::Else(test, then)) => self.algebra.choice(test, then, value),
-                _ => return value,
-            };
+        while let Some((_, waiting)) = self.waiting.pop_if(|(binds, _)| *binds >= level) {
+            value = apply(self.algebra, waiting, value);
         }
+        value
     }
 
     /// Takes in the item at `index`, and gives the operand that is complete after it, if one is.
@@ -111,28 +103,35 @@ impl<A: Algebra> Stack<'_, A> {
             (None, Item::Number(_) | Item::Unknown) => {
                 return Ok(Some(self.algebra.operand(index)));
             }
-            (None, Item::Open) => Waiting::Open,
+            (None, Item::Open) => (UNBOUND_LEVEL, Waiting::Open),
             (None, Item::Not | Item::Complement | Item::Binary(Binary::Subtract)) => {
-                Waiting::Unary(index)
+                (UNARY_LEVEL, Waiting::Unary(index))
             }
             (None, _) => return Err(Fault::MissingValue),
             (Some(value), Item::Binary(operator)) => {
                 let level = self.precedence.level(operator);
                 let value = self.reduce(value, level + 1);
-                if let Some(&Waiting::Binary(_, before, _)) = self.waiting.last()
-                    && self.precedence.level(before) == level
+                if matches!(self.waiting.last(), Some(&(before, _)) if before == level)
                     && COMPARISON_LEVELS.contains(&level)
                 {
                     return Err(Fault::ChainedComparison);
                 }
-                Waiting::Binary(self.reduce(value, level), operator, index)
+                (
+                    level,
+                    Waiting::Binary(self.reduce(value, level), operator, index),
+                )
             }
-            (Some(value), Item::Question) => Waiting::Then(self.reduce(value, CHOICE_LEVEL + 1)),
+            (Some(value), Item::Question) => (
+                UNBOUND_LEVEL,
+                Waiting::Then(self.reduce(value, CHOICE_LEVEL + 1)),
+            ),
             (Some(value), Item::Colon | Item::Close) => {
-                let value = self.reduce(value, 0);
+                let value = self.reduce(value, LOOSEST_LEVEL);
                 match (self.waiting.pop(), item) {
-                    (Some(Waiting::Then(test)), Item::Colon) => Waiting::Else(test, value),
-                    (Some(Waiting::Open), Item::Close) => {
+                    (Some((_, Waiting::Then(test))), Item::Colon) => {
+                        (CHOICE_LEVEL, Waiting::Else(test, value))
+                    }
+                    (Some((_, Waiting::Open)), Item::Close) => {
                         return Ok(Some(self.algebra.group(value)));
                     }
                     _ => return Err(Fault::Unexpected),
@@ -148,6 +147,17 @@ impl<A: Algebra> Stack<'_, A> {
     }
 }
 
+/// Applies an operator that has waited to its last operand.
+#[inline]
+fn apply<A: Algebra>(algebra: &mut A, waiting: Waiting<A::Value>, last: A::Value) -> A::Value {
+    match waiting {
+        Waiting::Unary(index) => algebra.unary(index, last),
+        Waiting::Binary(left, operator, index) => algebra.binary(left, operator, index, last),
+        Waiting::Else(test, then) => algebra.choice(test, then, last),
+        Waiting::Open | Waiting::Then(_) => unreachable!("these bind at no level"),
+    }
+}
+
 /// Parses the items, and gives what `algebra` makes of them.
 pub(crate) fn parse<A: Algebra>(
     items: &[Item],
@@ -155,7 +165,7 @@ pub(crate) fn parse<A: Algebra>(
     algebra: &mut A,
 ) -> Result<A::Value, Failure> {
     let mut stack = Stack {
-        waiting: Vec::new(),
+        waiting: Vec::with_capacity(8),
         algebra,
         precedence,
     };
@@ -171,7 +181,7 @@ pub(crate) fn parse<A: Algebra>(
             index: items.len(),
         })
     };
-    match operand.map(|value| stack.reduce(value, 0)) {
+    match operand.map(|value| stack.reduce(value, LOOSEST_LEVEL)) {
         Some(value) if stack.waiting.is_empty() => Ok(value),
         Some(_) => at_end(Fault::Unclosed),
         None => at_end(Fault::MissingValue),

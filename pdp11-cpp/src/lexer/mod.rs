@@ -10,6 +10,8 @@ mod window;
 pub(crate) use token::{Next, Part, Place, Spot, Token, TokenKind};
 pub(crate) use window::Front;
 
+use std::ops::Range;
+
 use crate::dialect::Rules;
 use crate::macros::Name;
 use crate::scan::class::NameBytes;
@@ -144,18 +146,15 @@ impl<'s> Lexer<'s> {
     /// The bytes of a name that tell macros apart.
     #[inline(always)]
     pub fn name(&self, token: Token) -> Name<'_> {
-        self.name_with_head(token, self.head(token))
+        self.name_with_head(token.start..token.end, self.head(token))
     }
 
     /// The same, for a name whose first eight bytes have been read already.
     #[inline(always)]
-    pub fn name_with_head(&self, token: Token, head: u64) -> Name<'_> {
-        if token.end - token.start <= 8 {
-            return Name::short(head);
-        }
-        let (length, most) = (token.end - token.start, self.rules.significant_bytes);
+    pub fn name_with_head(&self, name: Range<usize>, head: u64) -> Name<'_> {
+        let (length, most) = (name.end - name.start, self.rules.significant_bytes);
         let length = if length < most { length } else { most };
-        Name::with_head(head, self.window.bytes(), token.start, length)
+        Name::with_head(head, self.window.bytes(), name.start, length)
     }
 
     /// The end of the run of name bytes at `start`, which may be inside a quote.
@@ -233,15 +232,14 @@ impl<'s> Lexer<'s> {
         self.open_comment.take()
     }
 
-    /// Notes that a call starts with this name, and gives its place if a macro supplied it.
-    ///
-    /// A call in the file's own text becomes the root call.
+    /// Notes that a call has been read from `start` to `end`, and gives its place if a macro
+    /// supplied its name. A call in the file's own text becomes the root call.
     #[inline(always)]
-    pub fn begin_call(&mut self, name: Token) -> Option<Place> {
-        if self.is_pushed_back(name.start) {
-            return Some(self.place(name.start));
+    pub fn begin_call(&mut self, start: usize, end: usize) -> Option<Place> {
+        if self.is_pushed_back(start) {
+            return Some(self.place(start));
         }
-        self.root_call = self.spot(name.start, name.end).extent;
+        self.root_call = self.spot(start, end).extent;
         None
     }
 
@@ -267,12 +265,21 @@ impl<'s> Lexer<'s> {
         }
     }
 
-    /// Has `write` put up to `most` bytes in front of what remains, and gives how many it did.
-    ///
-    /// It may move the window, after which no token is valid.
+    /// How many bytes can be pushed back.
     #[inline(always)]
-    pub fn push_back(&mut self, most: usize, write: impl FnOnce(&mut Front)) -> usize {
-        self.window.push_back(most, write)
+    pub fn room(&self) -> usize {
+        self.window.room()
+    }
+
+    /// Makes room to push back so many bytes. It may move the window, after which no token is valid.
+    pub fn make_room(&mut self, length: usize) {
+        self.window.make_room(length);
+    }
+
+    /// Has `write` put bytes in front of what remains, and gives how many it did.
+    #[inline(always)]
+    pub fn push_back(&mut self, write: impl FnOnce(&mut Front)) -> usize {
+        self.window.push_back(write)
     }
 
     /// Goes on with the file's own text.

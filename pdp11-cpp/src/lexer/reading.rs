@@ -1,13 +1,13 @@
 //! How far each token reaches, and how to pass quickly over the tokens that don't matter.
 
 use super::{Lexer, Next, Token, TokenKind};
-use crate::scan::class::{NameBytes, is_blank};
-use crate::scan::{Filter, Scan, Stop, Word};
+use crate::scan::class::{is_blank, is_name_start, is_plain};
+use crate::scan::{Filter, Lead, Scan, Stop, Word};
 
 impl Lexer<'_> {
     /// The token at `start`, which is not consumed.
     #[inline(always)]
-    fn token_with(&mut self, scan: &mut impl Scan, start: usize) -> Token {
+    fn token_with(&mut self, scan: impl Scan, start: usize) -> Token {
         if start == self.window.end() && !self.extend() {
             return Token {
                 kind: TokenKind::EndOfFile,
@@ -28,21 +28,17 @@ impl Lexer<'_> {
     fn short_token_at(&self, start: usize) -> Option<Token> {
         use TokenKind::*;
         let text = self.window.bytes();
-        let (kind, end, newlines) = match (text[start], text[start + 1]) {
-            (b'"' | b'\'', _) | (b'/', b'*') => return None,
-            (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => {
-                (Name, self.name_bytes.name_end(text, start + 1), 0)
-            }
-            (b'0'..=b'9', _) => (Number, self.name_bytes.number_end(text, start + 1), 0),
-            (b'\n', _) => (Newline, start + 1, 1),
-            (b'\\', b'\n') => (Continuation, start + 2, 1),
-            (b'\\', _)
-            | (b'|', b'|')
-            | (b'&', b'&')
-            | (b'=' | b'!' | b'<' | b'>', b'=')
-            | (b'<', b'<')
-            | (b'>', b'>') => (Other, start + 2, 0),
-            (byte, _) if is_blank(byte) => (Blank, start + 1, 0),
+        let (kind, end, newlines) = match text[start] {
+            byte if is_name_start(byte) => (Name, self.name_bytes.name_end(text, start + 1), 0),
+            b'0'..=b'9' => (Number, self.name_bytes.number_end(text, start + 1), 0),
+            b'\n' => (Newline, start + 1, 1),
+            b'"' | b'\'' => return None,
+            b'/' if text[start + 1] == b'*' => return None,
+            b'\\' if text[start + 1] == b'\n' => (Continuation, start + 2, 1),
+            b'\\' => (Other, start + 2, 0),
+            byte @ (b'|' | b'&' | b'<' | b'>') if text[start + 1] == byte => (Other, start + 2, 0),
+            b'=' | b'!' | b'<' | b'>' if text[start + 1] == b'=' => (Other, start + 2, 0),
+            byte if is_blank(byte) => (Blank, start + 1, 0),
             _ => (Other, start + 1, 0),
         };
         Some(Token {
@@ -54,14 +50,13 @@ impl Lexer<'_> {
     }
 
     #[inline(always)]
-    fn quote_at(&mut self, scan: &mut impl Scan, start: usize) -> Token {
+    fn quote_at(&mut self, scan: impl Scan, start: usize) -> Token {
         let mate = self.window.bytes()[start];
         let (mut end, mut newlines) = (start + 1, 0);
         loop {
             end = scan.in_line(self.window.bytes(), end);
             if end >= self.window.end() {
                 end = self.window.end();
-                scan.forget();
                 if self.extend() {
                     continue;
                 }
@@ -90,7 +85,7 @@ impl Lexer<'_> {
     }
 
     #[inline(always)]
-    fn comment_at(&mut self, scan: &mut impl Scan, start: usize) -> Token {
+    fn comment_at(&mut self, scan: impl Scan, start: usize) -> Token {
         let (mut end, mut newlines) = (start + 2, 0);
         loop {
             let stop = scan.comment_end(self.window.bytes(), end);
@@ -100,7 +95,6 @@ impl Lexer<'_> {
                 break;
             }
             end = self.window.end();
-            scan.forget();
             if !self.extend() {
                 self.open_comment = Some(self.spot(start, start + 2));
                 break;
@@ -117,7 +111,7 @@ impl Lexer<'_> {
     /// The token at `start`, which is not consumed.
     #[inline(never)]
     pub fn token_at(&mut self, start: usize) -> Token {
-        self.token_with(&mut { self.scanner }, start)
+        self.token_with(self.scanner, start)
     }
 
     /// Consumes a token that starts where the lexer stands.
@@ -143,19 +137,38 @@ impl Lexer<'_> {
         token
     }
 
+    /// Consumes the next token if it is a name.
+    #[inline(always)]
+    pub fn next_name(&mut self) -> Option<Token> {
+        let (text, start) = (self.window.bytes(), self.window.at);
+        if !is_name_start(text[start]) {
+            return None;
+        }
+        self.window.at = self.name_bytes.name_end(text, start + 1);
+        Some(Token::on_one_line(TokenKind::Name, start, self.window.at))
+    }
+
+    /// Consumes the next token if it is a newline.
+    #[inline(always)]
+    pub fn next_newline(&mut self) -> Option<Token> {
+        let start = self.window.at;
+        if !self.eat(b'\n') {
+            return None;
+        }
+        self.line += 1;
+        Some(Token {
+            newlines: 1,
+            ..Token::on_one_line(TokenKind::Newline, start, start + 1)
+        })
+    }
+
     /// Consumes the next byte if it is `byte`, which must be a token by itself.
     #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.next_byte() == byte;
-        self.window.at += is_next as usize;
-        is_next
-    }
-
-    /// Consumes the parenthesis or comma that [`pass_actuals`](Self::pass_actuals) stopped before.
-    #[inline(always)]
-    pub fn step_over_mark(&mut self) {
-        debug_assert!(b"(,)".contains(&self.next_byte()));
-        self.window.at += 1;
+        self.next_byte() == byte && {
+            self.window.at += 1;
+            true
+        }
     }
 
     /// The `(` that comes next, if only blanks and comments come before it. Nothing is consumed.
@@ -178,28 +191,51 @@ impl Lexer<'_> {
         (self.spelling(ahead) == b"(").then_some(ahead)
     }
 
-    /// Consumes a replacement of this length that [is inert](crate::scan::class::is_inert).
-    ///
-    /// It does nothing if the replacement could join with what follows it, or if that is no longer
-    /// at the index `end`, where the call ended.
+    /// Consumes as much of a replacement as its lead vouches for, and gives the name that is next,
+    /// if one is known to be. The replacement is `length` bytes long, and has just been pushed back.
     #[inline(always)]
-    pub fn pass_inert_text(&mut self, length: usize, end: usize) -> bool {
-        let stands_alone = self.window.at + length == end && {
-            let next = self.window.bytes()[end];
-            next != b'.' && !NameBytes::new(true).has(next)
-        };
-        if stands_alone {
-            self.window.at = end;
+    pub fn pass_lead(&mut self, lead: &Lead, length: usize) -> Option<(Token, u64)> {
+        let from = self.window.at;
+        match *lead {
+            Lead::Word { at, length, head } => {
+                let (length, start) = (length as usize, from + at as usize);
+                let head = u64::from_le_bytes(head);
+                let name = self.pass_to_word(start, Word { length, head })?;
+                return Some((name, head));
+            }
+            Lead::Inert => {
+                // A number at its end could join with what follows.
+                let next = self.window.bytes()[from + length];
+                if next != b'.' && !self.name_bytes.has(next) {
+                    self.window.at = from + length;
+                }
+            }
+            Lead::Unknown => {}
         }
-        stands_alone
+        None
+    }
+
+    /// Consumes the text before a word that a search has found, if that word is just one name.
+    #[inline(always)]
+    fn pass_to_word(&mut self, start: usize, word: Word) -> Option<Token> {
+        let (text, end) = (self.window.bytes(), start + word.length);
+        if self.name_bytes.has(text[end])
+            || (text[start - 1] == b'.' && self.start_of_token(self.window.at, start) != start)
+        {
+            return None;
+        }
+        self.window.at = start;
+        Some(Token::on_one_line(TokenKind::Name, start, end))
     }
 
     /// Consumes the blanks that come next in the window.
     #[inline(always)]
     pub fn skip_blanks(&mut self) {
-        while is_blank(self.next_byte()) {
-            self.window.at += 1;
+        let (text, mut at) = (self.window.bytes(), self.window.at);
+        while is_blank(text[at]) {
+            at += 1;
         }
+        self.window.at = at;
     }
 
     /// Goes back to the blanks before a token that was just consumed, but not past `limit`.
@@ -217,9 +253,23 @@ impl Lexer<'_> {
         }
     }
 
+    /// Consumes the blanks and the operators that come next in the window, up to any `/`.
+    #[inline(always)]
+    pub fn skip_punctuation(&mut self) {
+        let (text, mut at) = (self.window.bytes(), self.window.at);
+        while is_plain(text[at]) {
+            at += 1;
+        }
+        self.window.at = if at < self.window.end() {
+            at
+        } else {
+            self.window.end()
+        };
+    }
+
     /// Consumes the text before a stop, and gives the token there unless the window has ended.
     #[inline(always)]
-    fn advance_to(&mut self, scan: &mut impl Scan, stop: Stop) -> Option<Token> {
+    fn advance_to(&mut self, scan: impl Scan, stop: Stop) -> Option<Token> {
         self.line += stop.newlines;
         if stop.at >= self.window.end() {
             self.window.at = self.window.end();
@@ -234,32 +284,18 @@ impl Lexer<'_> {
     /// That is a name that passes the filter, a quote, a backslash, a comment, or a newline that
     /// may precede a directive. It may give other tokens too.
     #[inline(always)]
-    pub fn pass_live_text(&mut self, scan: &mut impl Scan, filter: &Filter) -> Next {
+    pub fn pass_live_text(&mut self, scan: impl Scan, filter: &Filter) -> Next {
         let (text, from) = (self.window.bytes(), self.window.at);
         let (mut stop, word) = scan.live(text, from, filter);
-        if let Some(Word { length, head }) = word {
-            let start = stop.at;
-            let is_whole = !self.name_bytes.has(text[start + length]);
-            // Nearly always the search has found just a name.
-            if is_whole
-                && head as u8 > b'9'
-                && (text[start - 1] != b'.' || self.start_of_token(from, start) == start)
-            {
-                self.line += stop.newlines;
-                self.window.at = start;
-                let name = Token {
-                    kind: TokenKind::Name,
-                    start,
-                    end: start + length,
-                    newlines: 0,
-                };
-                return Next::Name(name, head);
-            }
+        if let Some(word) = word
+            && let Some(name) = self.pass_to_word(stop.at, word)
+        {
+            self.line += stop.newlines;
+            return Next::Name(name, word.head);
         }
         let text = self.window.bytes();
         if stop.at > from && (text[stop.at - 1] == b'.' || text[stop.at] == b'$') {
             stop.at = self.start_of_token(from, stop.at);
-            scan.forget();
         }
         match self.advance_to(scan, stop) {
             Some(name) if matches!(name.kind, TokenKind::Name) => Next::Name(name, self.head(name)),
@@ -294,28 +330,36 @@ impl Lexer<'_> {
 
     /// As [`pass_live_text`](Self::pass_live_text), but no name matters.
     #[inline(always)]
-    pub fn pass_skipped_text(&mut self, scan: &mut impl Scan) -> Option<Token> {
+    pub fn pass_skipped_text(&mut self, scan: impl Scan) -> Option<Token> {
         let stop = scan.skipped(self.window.bytes(), self.window.at);
         self.advance_to(scan, stop)
     }
 
     /// Consumes text among a call's actuals, and shows each parenthesis and comma to `goes_on`.
     ///
-    /// It stops before the one for which that gives `false`, before a quote, a backslash, `$`, a
-    /// comment or a newline, or at the window's end.
+    /// It stops after the one for which that gives `false`, and tells whether it did. Otherwise it
+    /// stops before a quote, a backslash, `$`, a comment or a newline, or at the window's end.
     #[inline(always)]
-    pub fn pass_actuals(&mut self, scan: &mut impl Scan, goes_on: impl FnMut(u8, usize) -> bool) {
-        let stop = scan.in_call(self.window.bytes(), self.window.at, goes_on);
-        self.window.at = if stop < self.window.end() {
-            stop
-        } else {
-            self.window.end()
-        };
+    pub fn pass_actuals(
+        &mut self,
+        scan: impl Scan,
+        goes_on: impl FnMut(u8, usize) -> bool,
+    ) -> bool {
+        match scan.in_call(self.window.bytes(), self.window.at, goes_on) {
+            Ok(mark) => {
+                self.window.at = mark + 1;
+                true
+            }
+            Err(stop) => {
+                self.window.at = stop.min(self.window.end());
+                false
+            }
+        }
     }
 
     /// The next token in the window, which is not consumed.
     #[inline(always)]
-    pub fn peek_in_window(&mut self, scan: &mut impl Scan) -> Option<Token> {
+    pub fn peek_in_window(&mut self, scan: impl Scan) -> Option<Token> {
         let (at, newlines) = (self.window.at, 0);
         self.advance_to(scan, Stop { at, newlines })
     }

@@ -2,7 +2,9 @@
 
 use crate::source::Extent;
 
+/// It is as wide as a token's other fields, since a token with padding is slow to copy.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(usize)]
 pub(crate) enum TokenKind {
     Name,
     Number,
@@ -27,6 +29,16 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    #[inline(always)]
+    pub fn on_one_line(kind: TokenKind, start: usize, end: usize) -> Self {
+        Self {
+            kind,
+            start,
+            end,
+            newlines: 0,
+        }
+    }
+
     #[inline(always)]
     pub fn ends_line(self) -> bool {
         matches!(self.kind, TokenKind::Newline | TokenKind::EndOfFile)

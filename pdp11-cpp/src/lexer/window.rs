@@ -82,21 +82,27 @@ impl Window {
         self.check();
     }
 
-    /// Has `write` put up to `most` bytes in front of what remains, and gives how many it did.
+    /// How many bytes can be pushed back.
     #[inline(always)]
-    pub fn push_back(&mut self, most: usize, write: impl FnOnce(&mut Front)) -> usize {
-        debug_assert!(self.at <= self.end);
-        if self.at < most + SHORT {
-            self.grow_front(most + SHORT);
+    pub fn room(&self) -> usize {
+        self.at - SHORT
+    }
+
+    pub fn make_room(&mut self, length: usize) {
+        if self.room() < length {
+            self.grow_front(length);
         }
+    }
+
+    /// Has `write` put bytes in front of what remains, and gives how many it did.
+    #[inline(always)]
+    pub fn push_back(&mut self, write: impl FnOnce(&mut Front)) -> usize {
+        debug_assert!(self.at <= self.end);
         let end = self.at;
         let mut front = Front(&mut self.buffer.as_mut_slice()[..end]);
         write(&mut front);
         self.at = front.0.len();
-        debug_assert!(
-            end - self.at <= most,
-            "the replacement is longer than was said"
-        );
+        debug_assert!(self.at >= SHORT, "the replacement had no room");
         if self.file_start < end {
             self.file_start = end;
         }
@@ -121,28 +127,32 @@ impl Window {
 pub(crate) struct Front<'w>(&'w mut [u8]);
 
 impl Front<'_> {
-    /// Puts a range of `text` in front.
+    /// Puts a range of a text in front. `padded` is that text after [`SHORT`] bytes of padding.
     ///
     /// A short range is copied with the bytes before it, at a fixed length. That needs no call and
-    /// no loop, and the surplus lands on spent bytes. So `text` should have padding at its start.
+    /// no loop, and the surplus lands on spent bytes.
     #[inline(always)]
-    pub fn put(&mut self, text: &[u8], start: u32, end: u32) {
+    pub fn put(&mut self, padded: &[u8], start: u32, end: u32) {
         let room = std::mem::take(&mut self.0);
-        // Without padding this wraps, so one comparison tests both ends of the range.
-        let from = end.wrapping_sub(SHORT as u32) as usize;
-        let (at, length) = (room.len(), (end - start) as usize);
-        if length <= SHORT && from + SHORT <= text.len() && SHORT <= at {
-            room[at - SHORT..].copy_from_slice(&text[from..from + SHORT]);
-            self.0 = &mut room[..at - length];
-        } else {
-            self.0 = put_long(room, &text[start as usize..end as usize]);
+        let (at, length, end) = (room.len(), (end - start) as usize, end as usize);
+        let from = &padded[end..end + SHORT];
+        room[at - SHORT..].copy_from_slice(from);
+        if length > SHORT {
+            put_long(room, &padded[start as usize + SHORT..end + SHORT]);
         }
+        self.0 = &mut room[..at - length];
+    }
+
+    pub fn put_all(&mut self, text: &[u8]) {
+        let room = std::mem::take(&mut self.0);
+        put_long(room, text);
+        let at = room.len() - text.len();
+        self.0 = &mut room[..at];
     }
 }
 
 #[cold]
-fn put_long<'w>(room: &'w mut [u8], text: &[u8]) -> &'w mut [u8] {
-    let (before, filled) = room.split_at_mut(room.len() - text.len());
-    filled.copy_from_slice(text);
-    before
+fn put_long(room: &mut [u8], text: &[u8]) {
+    let at = room.len() - text.len();
+    room[at..].copy_from_slice(text);
 }

@@ -1,15 +1,17 @@
 //! One macro: its name, formals and body.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use bumpalo::Bump;
 
 use super::{Name, NameKey, Use};
-use crate::scan::class::is_inert;
+use crate::buffer::Buffer;
+use crate::scan::Lead;
 use crate::source::Extent;
 
 /// The parts of a replacement that are up to this long are copied at this fixed length, together with
-/// the bytes before them. So a body, or an actual, starts at least this far into its buffer.
+/// the bytes before them. So a body, or a call's actuals, has this much padding in front.
 pub(crate) const SHORT: usize = 16;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -30,10 +32,10 @@ pub(crate) enum MacroKind {
 pub(crate) struct Draft {
     pub kind: MacroKind,
     /// The name as it is spelled, and then each formal with a comma after it.
-    pub head: Vec<u8>,
+    pub head: Buffer,
     pub name_length: usize,
     /// The body, without the names of the formals.
-    pub body: Vec<u8>,
+    pub body: Buffer,
     pub uses: Vec<Use>,
     /// The offsets in the body at which a comment or a continuation kept two tokens apart.
     pub joints: Vec<Use>,
@@ -43,16 +45,16 @@ pub(crate) struct Draft {
 
 /// A run's own macros borrow from its arena. Those that outlast it, in a digest, own their parts.
 pub(crate) struct Macro<'a> {
-    /// A draft's head, any padding, and its body.
+    /// Padding, and then a draft's body and its head.
     text: Cow<'a, [u8]>,
     /// A draft's uses, and then its joints.
     marks: Cow<'a, [Use]>,
     use_count: u32,
     name_length: u32,
-    body_start: u32,
+    body_length: u32,
     significant_length: u8,
-    /// Whether it is object-like, and no rule can apply within its body.
-    pub is_inert: bool,
+    /// How each of its replacements starts.
+    pub lead: Lead,
     pub key: NameKey,
     pub kind: MacroKind,
     pub site: Option<Extent>,
@@ -61,11 +63,11 @@ pub(crate) struct Macro<'a> {
 }
 
 impl Draft {
-    /// Starts the definition of an object-like macro with no body.
-    pub fn begin(&mut self, name: &[u8], site: Option<Extent>) {
-        self.head.clear();
-        self.head.extend_from_slice(name);
-        self.body.clear();
+    /// Starts the definition of an object-like macro with no body, whose name is a range of `text`.
+    #[inline(always)]
+    pub fn begin(&mut self, text: &[u8], name: Range<usize>, site: Option<Extent>) {
+        self.head.set(text, name.start, name.end);
+        self.body.shorten_to(0);
         self.uses.clear();
         self.joints.clear();
         (self.kind, self.name_length, self.site) = (MacroKind::Object, name.len(), site);
@@ -86,31 +88,61 @@ impl Draft {
         self.joints.push(Use { at, formal });
     }
 
+    /// The macro, if it is spelled just as an earlier one is, with which it then shares its parts.
+    #[inline]
+    pub fn keep_as_repeat_of<'a>(
+        &self,
+        earlier: &'a Macro,
+        arena: &'a Bump,
+        number: u32,
+    ) -> Option<&'a Macro<'a>> {
+        let is_repeat = self.kind == earlier.kind
+            && self.body.text() == earlier.body()
+            && self.head.text() == earlier.head()
+            && earlier.marks.split_at(earlier.use_count as usize) == (&self.uses, &self.joints);
+        is_repeat.then(|| {
+            &*arena.alloc_with(|| Macro {
+                text: Cow::Borrowed(&earlier.text),
+                marks: Cow::Borrowed(&earlier.marks),
+                site: self.site,
+                number,
+                ..*earlier
+            })
+        })
+    }
+
     pub fn keep<'a>(
         &self,
         arena: &'a Bump,
         significant_bytes: usize,
         number: u32,
     ) -> &'a Macro<'a> {
-        let body_start = self.head.len().max(SHORT);
-        let text = arena.alloc_slice_fill_copy(body_start + self.body.len(), 0);
-        text[..self.head.len()].copy_from_slice(&self.head);
-        text[body_start..].copy_from_slice(&self.body);
+        let (head, body) = (self.head.text(), self.body.text());
+        let head_start = SHORT + body.len();
+        let text = arena.alloc_slice_fill_copy(head_start + head.len(), 0);
+        text[SHORT..head_start].copy_from_slice(body);
+        text[head_start..].copy_from_slice(head);
         let marks: &[Use] = match (&self.uses[..], &self.joints[..]) {
             ([], []) => &[],
             (uses, []) => arena.alloc_slice_copy(uses),
             (uses, joints) => arena.alloc_slice_copy(&[uses, joints].concat()),
         };
         let significant_length = self.name_length.min(significant_bytes);
-        arena.alloc(Macro {
-            key: Name::within(text, 0, significant_length).key,
+        let key = Name::within(self.head.padded(), 0, significant_length).key;
+        let lead = match (self.kind, &self.uses[..]) {
+            (MacroKind::Line | MacroKind::File, _) => Lead::Unknown,
+            (_, []) => Lead::of(body, false),
+            (_, [first, ..]) => Lead::of(&body[..first.at as usize], true),
+        };
+        arena.alloc_with(|| Macro {
+            key,
             text: Cow::Borrowed(text),
             marks: Cow::Borrowed(marks),
             use_count: self.uses.len() as u32,
             name_length: self.name_length as u32,
-            body_start: body_start as u32,
+            body_length: self.body.len() as u32,
             significant_length: significant_length as u8,
-            is_inert: self.kind == MacroKind::Object && is_inert(&self.body),
+            lead,
             kind: self.kind,
             site: self.site,
             number,
@@ -140,12 +172,16 @@ impl Macro<'_> {
         }
     }
 
+    fn head(&self) -> &[u8] {
+        &self.text[SHORT + self.body_length as usize..]
+    }
+
     pub fn significant_name(&self) -> &[u8] {
-        &self.text[..self.significant_length as usize]
+        &self.head()[..self.significant_length as usize]
     }
 
     pub fn spelled_name(&self) -> &[u8] {
-        &self.text[..self.name_length as usize]
+        &self.head()[..self.name_length as usize]
     }
 
     /// The names of the formals, if it is function-like.
@@ -153,20 +189,25 @@ impl Macro<'_> {
         let MacroKind::Function { formals } = self.kind else {
             return None;
         };
-        let names = self.text[self.name_length as usize..].split(|&byte| byte == b',');
+        let names = self.head()[self.name_length as usize..].split(|&byte| byte == b',');
         Some(names.take(formals as usize).collect())
     }
 
-    /// The text that ends with the body, and the body's offset in it.
+    /// The body, with padding in front and other bytes after it.
     #[inline(always)]
-    pub fn padded_body(&self) -> (&[u8], usize) {
-        (&self.text, self.body_start as usize)
+    pub fn padded_body(&self) -> &[u8] {
+        &self.text
+    }
+
+    #[inline(always)]
+    pub fn body_length(&self) -> u32 {
+        self.body_length
     }
 
     /// The body, without the names of the formals.
     #[inline(always)]
     pub fn body(&self) -> &[u8] {
-        &self.text[self.body_start as usize..]
+        &self.text[SHORT..SHORT + self.body_length as usize]
     }
 
     #[inline(always)]

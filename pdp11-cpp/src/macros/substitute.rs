@@ -13,7 +13,7 @@ pub(crate) struct Use {
 #[derive(Clone, Copy)]
 pub(crate) enum Segment {
     /// A range of the body.
-    Body(usize, usize),
+    Body(u32, u32),
     /// The actual for this formal.
     Actual(usize),
 }
@@ -23,12 +23,12 @@ pub(crate) enum Segment {
 /// For `#define min(a,b) (a<b?a:b)` the body is ` (<?:)`, and the segments are `)`, the actual for
 /// `b`, `:`, the actual for `a`, and so on. A segment may be empty.
 #[inline(always)]
-pub(crate) fn substitute(body_length: usize, mut uses: &[Use], mut visit: impl FnMut(Segment)) {
+pub(crate) fn substitute(body_length: u32, mut uses: &[Use], mut visit: impl FnMut(Segment)) {
     let mut end = body_length;
     while let [earlier @ .., last] = uses {
-        visit(Segment::Body(last.at as usize, end));
+        visit(Segment::Body(last.at, end));
         visit(Segment::Actual(last.formal as usize));
-        (end, uses) = (last.at as usize, earlier);
+        (end, uses) = (last.at, earlier);
     }
     visit(Segment::Body(0, end));
 }

@@ -8,18 +8,23 @@ pub const QUOTING: u8 = 1 << 3;
 pub const DOLLAR: u8 = 1 << 4;
 /// Parentheses and the comma.
 pub const CALL: u8 = 1 << 5;
+pub const BLANK: u8 = 1 << 6;
+/// A digit is of the class `WORD` too.
+pub const DIGIT: u8 = 1 << 7;
 
-pub static CLASS: [u8; 256] = {
+pub const CLASS: &[u8; 256] = &{
     let mut table = [0; 256];
     let mut byte = 0;
     while byte < table.len() {
         table[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => WORD,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => WORD,
+            b'0'..=b'9' => WORD | DIGIT,
             b'\n' => NEWLINE,
             b'/' => SLASH,
             b'"' | b'\'' | b'\\' => QUOTING,
             b'$' => DOLLAR,
             b'(' | b')' | b',' => CALL,
+            b' ' | b'\t' | 0x0b | 0x0c | b'\r' => BLANK,
             _ => 0,
         };
         byte += 1;
@@ -32,15 +37,20 @@ pub static CLASS: [u8; 256] = {
 pub struct ByteSet(pub [u8; 16]);
 
 impl ByteSet {
-    pub const fn of_class(class: u8) -> Self {
-        let (mut set, mut byte) = (Self([0; 16]), 0);
+    /// The bytes that a name may start with.
+    pub const NAME_STARTS: Self = Self([0; 16]).with(WORD);
+    pub const WORD_BYTES: Self = Self::NAME_STARTS.with(WORD | DIGIT);
+
+    /// Adds the bytes that have just these classes.
+    const fn with(mut self, classes: u8) -> Self {
+        let mut byte = 0;
         while byte < 128 {
-            if CLASS[byte as usize] == class {
-                set.insert(byte);
+            if CLASS[byte as usize] == classes {
+                self.insert(byte);
             }
             byte += 1;
         }
-        set
+        self
     }
 
     #[inline(always)]
@@ -56,7 +66,18 @@ impl ByteSet {
 
 #[inline(always)]
 pub fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | b'\r')
+    CLASS[byte as usize] == BLANK
+}
+
+#[inline(always)]
+pub fn is_name_start(byte: u8) -> bool {
+    CLASS[byte as usize] == WORD
+}
+
+/// Whether a byte is no part of a word, and no search of live text can stop at it.
+#[inline(always)]
+pub fn is_plain(byte: u8) -> bool {
+    CLASS[byte as usize] & !(CALL | BLANK) == 0
 }
 
 /// The bytes that may follow a name's first, which differ between dialects.
@@ -77,6 +98,17 @@ impl NameBytes {
     /// The end of the run of name bytes at `at`. Some other byte must follow it.
     #[inline(always)]
     pub fn name_end(self, text: &[u8], mut at: usize) -> usize {
+        // Most names end within eight bytes, which need only one check of their bounds.
+        if let Some(chunk) = text[at..].first_chunk::<8>() {
+            let mut length = 0;
+            while length < 8 {
+                if CLASS[chunk[length] as usize] & self.0 == 0 {
+                    return at + length;
+                }
+                length += 1;
+            }
+            at += length;
+        }
         while CLASS[text[at] as usize] & self.0 != 0 {
             at += 1;
         }
@@ -89,15 +121,4 @@ impl NameBytes {
         }
         at
     }
-}
-
-/// Whether no search could stop in `text`, whatever the macros are. Most constants are like this.
-pub fn is_inert(mut text: &[u8]) -> bool {
-    while let [byte, rest @ ..] = text {
-        if CLASS[*byte as usize] & !CALL != 0 && !byte.is_ascii_digit() {
-            return false;
-        }
-        text = rest;
-    }
-    true
 }

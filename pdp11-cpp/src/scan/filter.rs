@@ -1,6 +1,7 @@
 //! Rejects most words that are no macro's name, before any lookup.
 
-use super::class::{ByteSet, WORD};
+use super::BLOCK;
+use super::class::ByteSet;
 
 /// The `length` bytes at `at`, or the first eight of them, as one number.
 #[inline(always)]
@@ -9,21 +10,21 @@ pub(crate) fn first_eight(text: &[u8], at: usize, length: usize) -> u64 {
         Some(bytes) => bytes.try_into().unwrap_or_default(),
         None => padded(&text[at..]),
     };
-    first_of(bytes, length)
+    first_of(bytes, if length < 8 { length } else { 8 })
 }
 
-/// The first `length` of these bytes as one number.
+/// The first `length` of these bytes as one number. The length is at most that of a block.
 #[inline(always)]
 pub(super) fn first_of(bytes: [u8; 8], length: usize) -> u64 {
-    const KEPT: [u64; 9] = {
-        let (mut masks, mut length) = ([u64::MAX; 9], 0);
+    const KEPT: [u64; BLOCK + 1] = {
+        let (mut masks, mut length) = ([u64::MAX; BLOCK + 1], 0);
         while length < 8 {
             masks[length] = (1 << (8 * length)) - 1;
             length += 1;
         }
         masks
     };
-    u64::from_le_bytes(bytes) & (&KEPT)[if length < 8 { length } else { 8 }]
+    u64::from_le_bytes(bytes) & (&KEPT)[length]
 }
 
 #[cold]
@@ -51,11 +52,11 @@ impl Filter {
         }
     }
 
-    /// A filter that every word passes.
+    /// A filter that every name passes.
     pub fn everything() -> Self {
         let mut filter = Self::new(64);
         filter.bits.fill(u64::MAX);
-        filter.initials = ByteSet::of_class(WORD);
+        filter.initials = ByteSet::NAME_STARTS;
         filter
     }
 

@@ -5,11 +5,13 @@
 
 pub(crate) mod class;
 mod filter;
+mod lead;
 mod scalar;
 mod simd;
 mod vector;
 
 pub(crate) use filter::{Filter, first_eight};
+pub(crate) use lead::Lead;
 pub(crate) use scalar::Scalar;
 pub(crate) use simd::Native;
 pub(crate) use vector::Vectors;
@@ -42,40 +44,30 @@ pub(crate) struct Word {
 }
 
 /// The searches. They exist once a byte at a time, and once for any kind of vector.
-///
-/// A search may remember the text that it has seen, so the searches of one value must go forward.
-pub(crate) trait Scan {
-    /// Must be called when the text has changed, or before a search that goes back.
-    #[inline(always)]
-    fn forget(&mut self) {}
-
-    /// Must be called before `live` is given a filter that is new, or that has gained a name.
-    #[inline(always)]
-    fn use_filter(&mut self, _filter: &Filter) {}
-
+pub(crate) trait Scan: Copy {
     /// Stops where `skipped` does, at `$`, and at a word that passes the filter.
-    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> (Stop, Option<Word>);
+    fn live(self, text: &[u8], from: usize, filter: &Filter) -> (Stop, Option<Word>);
 
     /// Stops at a quote, a backslash, a comment, or the newline before a `#`.
-    fn skipped(&mut self, text: &[u8], from: usize) -> Stop;
+    fn skipped(self, text: &[u8], from: usize) -> Stop;
 
     /// Stops at a quote, a backslash, `$`, a comment or a newline.
-    fn in_line(&mut self, text: &[u8], from: usize) -> usize;
+    fn in_line(self, text: &[u8], from: usize) -> usize;
 
-    /// Shows each parenthesis and comma to `goes_on`, with its index. It stops at the one for which
-    /// that gives `false`, or else where `in_line` does.
+    /// Shows each parenthesis and comma to `goes_on`, with its index. It finds the one for which
+    /// that gives `false`, or else fails where `in_line` stops.
     fn in_call(
-        &mut self,
+        self,
         text: &[u8],
         from: usize,
         goes_on: impl FnMut(u8, usize) -> bool,
-    ) -> usize;
+    ) -> Result<usize, usize>;
 
     /// Stops at `*/`.
-    fn comment_end(&mut self, text: &[u8], from: usize) -> Stop;
+    fn comment_end(self, text: &[u8], from: usize) -> Stop;
 
     /// Appends a word for each block, with a bit for each newline.
-    fn newline_masks(&mut self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>);
+    fn newline_masks(self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>);
 }
 
 /// The searches that this processor runs best, chosen at run time.
@@ -102,13 +94,13 @@ macro_rules! with_scan {
     ($scanner:expr, |$scan:ident| $body:expr) => {
         match $scanner {
             $crate::scan::Scanner::Scalar => {
-                let $scan = &mut $crate::scan::Scalar;
+                let $scan = $crate::scan::Scalar;
                 $body
             }
             $crate::scan::Scanner::Vector(native) => native.enable(
                 #[inline(always)]
                 || {
-                    let $scan = &mut $crate::scan::Vectors::new(native);
+                    let $scan = $crate::scan::Vectors(native);
                     $body
                 },
             ),
@@ -117,38 +109,35 @@ macro_rules! with_scan {
 }
 pub(crate) use with_scan;
 
-/// Each of these searches stands alone, and remembers nothing.
+/// These choose their kind at each search, for code that searches seldom.
 impl Scan for Scanner {
-    fn live(&mut self, text: &[u8], from: usize, filter: &Filter) -> (Stop, Option<Word>) {
-        with_scan!(*self, |scan| {
-            scan.use_filter(filter);
-            scan.live(text, from, filter)
-        })
+    fn live(self, text: &[u8], from: usize, filter: &Filter) -> (Stop, Option<Word>) {
+        with_scan!(self, |scan| scan.live(text, from, filter))
     }
 
-    fn skipped(&mut self, text: &[u8], from: usize) -> Stop {
-        with_scan!(*self, |scan| scan.skipped(text, from))
+    fn skipped(self, text: &[u8], from: usize) -> Stop {
+        with_scan!(self, |scan| scan.skipped(text, from))
     }
 
-    fn in_line(&mut self, text: &[u8], from: usize) -> usize {
-        with_scan!(*self, |scan| scan.in_line(text, from))
+    fn in_line(self, text: &[u8], from: usize) -> usize {
+        with_scan!(self, |scan| scan.in_line(text, from))
     }
 
     fn in_call(
-        &mut self,
+        self,
         text: &[u8],
         from: usize,
         goes_on: impl FnMut(u8, usize) -> bool,
-    ) -> usize {
-        with_scan!(*self, |scan| scan.in_call(text, from, goes_on))
+    ) -> Result<usize, usize> {
+        with_scan!(self, |scan| scan.in_call(text, from, goes_on))
     }
 
-    fn comment_end(&mut self, text: &[u8], from: usize) -> Stop {
-        with_scan!(*self, |scan| scan.comment_end(text, from))
+    fn comment_end(self, text: &[u8], from: usize) -> Stop {
+        with_scan!(self, |scan| scan.comment_end(text, from))
     }
 
-    fn newline_masks(&mut self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
-        with_scan!(*self, |scan| scan.newline_masks(blocks, masks))
+    fn newline_masks(self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
+        with_scan!(self, |scan| scan.newline_masks(blocks, masks))
     }
 }
 
@@ -164,25 +153,26 @@ mod tests {
         [Filter::everything(), some, Filter::new(64)]
     }
 
-    /// What every search gives for `text`, from each of `starts`, which are in order.
+    /// What every search gives for `text`, from each of `starts`.
     fn results(scanner: Scanner, text: &[u8], starts: &[usize], filter: &Filter) -> Vec<String> {
         let text = [text, &SENTINEL].concat();
         let mut results = Vec::new();
         with_scan!(scanner, |scan| {
-            scan.use_filter(filter);
             for &from in starts {
                 // A vector may see only the first eight bytes of a word.
                 let (Stop { at, newlines }, word) = scan.live(&text, from, filter);
                 let word = word.map(|word| (word.length.min(8), word.head));
                 results.push(format!("live {at} {newlines} {word:?}"));
-                // The next searches may use what was remembered at `at`.
                 let mut marks = Vec::new();
                 let end = scan.in_call(&text, at, |mark, at| {
                     marks.push((mark, at));
                     marks.len() < 3
                 });
-                results.push(format!("call {marks:?} {end} {}", scan.in_line(&text, end)));
-                scan.forget();
+                let (Ok(stop) | Err(stop)) = end;
+                results.push(format!(
+                    "call {marks:?} {end:?} {}",
+                    scan.in_line(&text, stop)
+                ));
                 results.push(format!(
                     "{:?} {:?}",
                     scan.skipped(&text, from),

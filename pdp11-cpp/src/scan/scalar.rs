@@ -22,7 +22,7 @@ fn next_of(classes: u8, text: &[u8], mut at: usize) -> usize {
 
 #[inline(always)]
 fn word_end(text: &[u8], mut at: usize) -> usize {
-    while CLASS[text[at] as usize] == WORD {
+    while CLASS[text[at] as usize] & WORD != 0 {
         at += 1;
     }
     at
@@ -40,7 +40,7 @@ fn is_plain_newline(text: &[u8], at: usize) -> bool {
 
 impl Scan for Scalar {
     #[inline]
-    fn live(&mut self, text: &[u8], mut at: usize, filter: &Filter) -> (Stop, Option<Word>) {
+    fn live(self, text: &[u8], mut at: usize, filter: &Filter) -> (Stop, Option<Word>) {
         let mut newlines = 0;
         loop {
             at = next_of(ANY_STOP | DOLLAR | WORD, text, at);
@@ -64,7 +64,7 @@ impl Scan for Scalar {
     }
 
     #[inline]
-    fn skipped(&mut self, text: &[u8], mut at: usize) -> Stop {
+    fn skipped(self, text: &[u8], mut at: usize) -> Stop {
         let mut newlines = 0;
         loop {
             at = next_of(ANY_STOP, text, at);
@@ -78,7 +78,7 @@ impl Scan for Scalar {
     }
 
     #[inline]
-    fn in_line(&mut self, text: &[u8], mut at: usize) -> usize {
+    fn in_line(self, text: &[u8], mut at: usize) -> usize {
         loop {
             at = next_of(ANY_STOP | DOLLAR, text, at);
             if !is_lone_slash(text, at) {
@@ -90,26 +90,28 @@ impl Scan for Scalar {
 
     #[inline]
     fn in_call(
-        &mut self,
+        self,
         text: &[u8],
         mut at: usize,
         mut goes_on: impl FnMut(u8, usize) -> bool,
-    ) -> usize {
+    ) -> Result<usize, usize> {
         loop {
             at = next_of(ANY_STOP | DOLLAR | CALL, text, at);
-            let is_passed = match text[at] {
-                mark @ (b'(' | b',' | b')') => goes_on(mark, at),
-                _ => is_lone_slash(text, at),
-            };
-            if !is_passed {
-                return at;
+            match text[at] {
+                mark @ (b'(' | b',' | b')') => {
+                    if !goes_on(mark, at) {
+                        return Ok(at);
+                    }
+                }
+                _ if is_lone_slash(text, at) => {}
+                _ => return Err(at),
             }
             at += 1;
         }
     }
 
     #[inline]
-    fn comment_end(&mut self, text: &[u8], from: usize) -> Stop {
+    fn comment_end(self, text: &[u8], from: usize) -> Stop {
         let (mut at, mut newlines) = (from, 0);
         loop {
             at = next_of(SLASH | NEWLINE, text, at);
@@ -125,7 +127,7 @@ impl Scan for Scalar {
         }
     }
 
-    fn newline_masks(&mut self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
+    fn newline_masks(self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
         for block in blocks {
             let (mut mask, mut bit) = (0, 0);
             while bit < BLOCK {

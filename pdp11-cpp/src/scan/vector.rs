@@ -1,20 +1,22 @@
 //! The searches a block at a time, written once for every kind of vector.
 //!
-//! Each turns a block of text into masks that have a bit for each byte.
+//! Each turns a block of text into masks that have a bit for each byte. Among calls most searches
+//! end within a few bytes, so they start with half a block, which takes half the work.
 
-use super::class::{ByteSet, CALL, CLASS, DOLLAR, QUOTING, WORD};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::class::{ByteSet, CALL, CLASS, DOLLAR, NEWLINE, QUOTING};
 use super::filter::first_of;
 use super::simd::Simd;
 use super::{BLOCK, Filter, Scan, Stop, Word};
 
-/// Blocks overlap, so that the first eight bytes of every word are in the block where it starts.
-const STRIDE: usize = BLOCK - 8;
-const IN_STRIDE: u64 = (1 << STRIDE) - 1;
+const HALF: usize = BLOCK / 2;
 
-/// A block of text, ready to be classified.
+/// The first `WIDTH` bytes of a block of text, ready to be classified.
 #[derive(Clone, Copy)]
-struct View<'t, V: Simd> {
+struct View<'t, V: Simd, const WIDTH: usize> {
     simd: V,
+    /// The block, and the eight bytes after it.
     bytes: &'t [u8; BLOCK + 8],
     block: V::Block,
 }
@@ -34,18 +36,22 @@ const fn members(classes: u8) -> [u8; 16] {
     table
 }
 
-/// A block, and the eight bytes after it.
+/// The bits below the lowest of `stops`, or all of them if there is none.
 #[inline(always)]
-fn block_at(text: &[u8], at: usize) -> &[u8; BLOCK + 8] {
-    text[at..]
-        .first_chunk()
-        .expect("the sentinel ends every search")
+fn before_first(stops: u64) -> u64 {
+    !stops & stops.wrapping_sub(1)
 }
 
-impl<'t, V: Simd> View<'t, V> {
+impl<'t, V: Simd, const WIDTH: usize> View<'t, V, WIDTH> {
+    /// The views of the search for words overlap, so that one of them has a word's first eight bytes.
+    const STRIDE: usize = WIDTH - 8;
+    const IN_STRIDE: u64 = (1 << Self::STRIDE) - 1;
+
     #[inline(always)]
     fn new(simd: V, text: &'t [u8], at: usize) -> Self {
-        let bytes = block_at(text, at);
+        let bytes: &[u8; BLOCK + 8] = text[at..]
+            .first_chunk()
+            .expect("the sentinel ends every search");
         let block = simd.load(bytes.first_chunk().expect("a view holds a block"));
         Self { simd, bytes, block }
     }
@@ -85,232 +91,168 @@ impl<'t, V: Simd> View<'t, V> {
             .or(self.is_of::<CLASSES>(), self.starts_pair(*b"/*"))
     }
 
+    /// The bytes of `CLASSES`, the comments, and the newlines before a `#`.
+    #[inline(always)]
+    fn stops_in_text<const CLASSES: u8>(self) -> u64 {
+        let directives = self.starts_pair(*b"\n#");
+        self.mask(self.simd.or(self.is_comment_or::<CLASSES>(), directives))
+    }
+
+    #[inline(always)]
+    fn stops_in_line(self) -> u64 {
+        self.mask(self.is_comment_or::<{ QUOTING | DOLLAR | NEWLINE }>())
+    }
+
     #[inline(always)]
     fn mask(self, found: V::Block) -> u64 {
-        self.simd.mask(found) & IN_STRIDE
+        if WIDTH == HALF {
+            self.simd.mask_of_half(found)
+        } else {
+            self.simd.mask(found)
+        }
+    }
+
+    /// How many newlines there are among these bytes.
+    #[inline(always)]
+    fn newlines_in(self, bytes: u64) -> usize {
+        (self.mask(self.is(b'\n')) & bytes).count_ones() as usize
+    }
+
+    /// One step of [`Scan::live`], which moves `stop` on. `word_goes_on` is 1 if the byte before the
+    /// view is part of a word. Unless the search ends here, it gives that for the next view.
+    #[inline(always)]
+    fn live(
+        self,
+        stop: &mut Stop,
+        word_goes_on: u64,
+        filter: &Filter,
+    ) -> ControlFlow<Option<Word>, u64> {
+        let stops = self.stops_in_text::<{ QUOTING | DOLLAR }>() | !Self::IN_STRIDE;
+        let words = self.mask(self.is_in(ByteSet::WORD_BYTES));
+        let initials = self.mask(self.is_in(filter.initials));
+        let mut starts = initials & !((words << 1) | word_goes_on) & before_first(stops);
+        while starts != 0 {
+            let start = starts.trailing_zeros() as usize;
+            let length = (!(words >> start)).trailing_zeros() as usize;
+            let bytes = self.bytes[start..]
+                .first_chunk()
+                .expect("eight bytes follow a block");
+            let head = first_of(*bytes, length);
+            if filter.passes(head) {
+                stop.at += start;
+                stop.newlines += self.newlines_in((1 << start) - 1);
+                return Break(Some(Word { length, head }));
+            }
+            starts &= starts - 1;
+        }
+        stop.newlines += self.newlines_in(before_first(stops));
+        if stops & Self::IN_STRIDE != 0 {
+            stop.at += stops.trailing_zeros() as usize;
+            return Break(None);
+        }
+        stop.at += Self::STRIDE;
+        Continue(words >> (Self::STRIDE - 1) & 1)
     }
 }
 
-/// Where the searches stop in a block, from some byte of it to the end of its stride.
-///
-/// The lowest bit is that byte's.
-#[derive(Clone, Copy, Default)]
-struct Marks {
-    /// Quotes, backslashes, `$`, comments, and newlines before a `#`.
-    stops: u64,
-    newlines: u64,
-    /// Parentheses and commas.
-    call: u64,
-    /// The bytes of words, in the whole block.
-    words: u64,
-    /// The bytes that a macro's name may start with.
-    initials: u64,
-}
-
-/// The vector searches, with the marks of the last block that they looked at.
-///
-/// Most searches are short, and the next one starts in the same block. Classifying that again
-/// would take longer than all the rest of the search.
-pub(crate) struct Vectors<V> {
-    simd: V,
-    /// The stride of that block. It is empty if there is none.
-    start: usize,
-    end: usize,
-    marks: Marks,
-    initials: ByteSet,
-}
-
-/// The bits below the lowest of `stops`, or all of them if there is none.
-#[inline(always)]
-fn before_first(stops: u64) -> u64 {
-    !stops & stops.wrapping_sub(1)
-}
+#[derive(Clone, Copy)]
+pub(crate) struct Vectors<V>(pub V);
 
 impl<V: Simd> Vectors<V> {
+    /// Stops at the first byte that `stops` finds in any block, for searches that are often long.
     #[inline(always)]
-    pub fn new(simd: V) -> Self {
-        Self {
-            simd,
-            start: 0,
-            end: 0,
-            marks: Marks::default(),
-            initials: ByteSet::default(),
+    fn search(self, text: &[u8], mut at: usize, stops: impl Fn(View<V, BLOCK>) -> u64) -> Stop {
+        let mut newlines = 0;
+        loop {
+            let view = View::new(self.0, text, at);
+            let stops = stops(view);
+            newlines += view.newlines_in(before_first(stops));
+            if stops != 0 {
+                at += stops.trailing_zeros() as usize;
+                return Stop { at, newlines };
+            }
+            at += BLOCK;
         }
-    }
-
-    #[inline(always)]
-    fn classify(&mut self, text: &[u8], at: usize) -> Marks {
-        let (simd, view) = (self.simd, View::new(self.simd, text, at));
-        let others = view.is_comment_or::<{ QUOTING | DOLLAR }>();
-        (self.start, self.end) = (at, at + STRIDE);
-        self.marks = Marks {
-            stops: view.mask(simd.or(others, view.starts_pair(*b"\n#"))),
-            newlines: view.mask(view.is(b'\n')),
-            call: view.mask(view.is_of::<CALL>()),
-            words: simd.mask(view.is_in(const { ByteSet::of_class(WORD) })),
-            initials: view.mask(view.is_in(self.initials)),
-        };
-        self.marks
-    }
-
-    /// The marks from `at` up to `self.end`.
-    #[inline(always)]
-    fn marks_from(&mut self, text: &[u8], at: usize) -> Marks {
-        if at >= self.end {
-            return self.classify(text, at);
-        }
-        let (
-            Marks {
-                stops,
-                newlines,
-                call,
-                words,
-                initials,
-            },
-            shift,
-        ) = (self.marks, at - self.start);
-        Marks {
-            stops: stops >> shift,
-            newlines: newlines >> shift,
-            call: call >> shift,
-            words: words >> shift,
-            initials: initials >> shift,
-        }
-    }
-}
-
-/// Stops at the first byte that `stops` finds in any block, for searches that are often long.
-#[inline(always)]
-fn search<V: Simd>(
-    simd: V,
-    text: &[u8],
-    mut at: usize,
-    stops: impl Fn(View<V>) -> V::Block,
-) -> Stop {
-    let mut newlines = 0;
-    loop {
-        let view = View::new(simd, text, at);
-        let stops = view.mask(stops(view));
-        newlines += (view.mask(view.is(b'\n')) & before_first(stops)).count_ones() as usize;
-        if stops != 0 {
-            at += stops.trailing_zeros() as usize;
-            return Stop { at, newlines };
-        }
-        at += STRIDE;
     }
 }
 
 impl<V: Simd> Scan for Vectors<V> {
     #[inline(always)]
-    fn forget(&mut self) {
-        self.end = 0;
-    }
-
-    #[inline(always)]
-    fn use_filter(&mut self, filter: &Filter) {
-        (self.initials, self.end) = (filter.initials, 0);
-    }
-
-    #[inline(always)]
-    fn live(&mut self, text: &[u8], mut at: usize, filter: &Filter) -> (Stop, Option<Word>) {
-        let (mut newlines, mut word_goes_on) = (0, 0);
-        let mut marks = self.marks_from(text, at);
+    fn live(self, text: &[u8], at: usize, filter: &Filter) -> (Stop, Option<Word>) {
+        let mut stop = Stop { at, newlines: 0 };
+        let mut word_goes_on =
+            match View::<V, HALF>::new(self.0, text, at).live(&mut stop, 0, filter) {
+                Break(word) => return (stop, word),
+                Continue(word_goes_on) => word_goes_on,
+            };
         loop {
-            let before_stop = before_first(marks.stops);
-            let mut starts = marks.initials & !((marks.words << 1) | word_goes_on) & before_stop;
-            let block = block_at(text, at);
-            while starts != 0 {
-                let start = starts.trailing_zeros() as usize;
-                let length = (!(marks.words >> start)).trailing_zeros() as usize;
-                let bytes = block[start..]
-                    .first_chunk()
-                    .expect("eight bytes follow a block");
-                let head = first_of(*bytes, length);
-                if filter.passes(head) {
-                    newlines += (marks.newlines & before_first(starts)).count_ones() as usize;
-                    return (
-                        Stop {
-                            at: at + start,
-                            newlines,
-                        },
-                        Some(Word { length, head }),
-                    );
-                }
-                starts &= starts - 1;
-            }
-            newlines += (marks.newlines & before_stop).count_ones() as usize;
-            if marks.stops != 0 {
-                at += marks.stops.trailing_zeros() as usize;
-                return (Stop { at, newlines }, None);
-            }
-            (at, word_goes_on) = (self.end, self.marks.words >> (STRIDE - 1) & 1);
-            marks = self.classify(text, at);
+            let view = View::<V, BLOCK>::new(self.0, text, stop.at);
+            word_goes_on = match view.live(&mut stop, word_goes_on, filter) {
+                Break(word) => return (stop, word),
+                Continue(word_goes_on) => word_goes_on,
+            };
         }
     }
 
     #[inline(always)]
-    fn skipped(&mut self, text: &[u8], from: usize) -> Stop {
-        let simd = self.simd;
-        search(
-            simd,
+    fn skipped(self, text: &[u8], from: usize) -> Stop {
+        self.search(
             text,
             from,
             #[inline(always)]
-            |view| simd.or(view.is_comment_or::<QUOTING>(), view.starts_pair(*b"\n#")),
+            |view| view.stops_in_text::<QUOTING>(),
         )
     }
 
     #[inline(always)]
-    fn in_line(&mut self, text: &[u8], mut at: usize) -> usize {
+    fn in_line(self, text: &[u8], mut at: usize) -> usize {
         loop {
-            let marks = self.marks_from(text, at);
-            let stops = marks.stops | marks.newlines;
+            let stops = View::<V, HALF>::new(self.0, text, at).stops_in_line();
             if stops != 0 {
                 return at + stops.trailing_zeros() as usize;
             }
-            at = self.end;
+            at += HALF;
         }
     }
 
     #[inline(always)]
     fn in_call(
-        &mut self,
+        self,
         text: &[u8],
         mut at: usize,
         mut goes_on: impl FnMut(u8, usize) -> bool,
-    ) -> usize {
+    ) -> Result<usize, usize> {
         loop {
-            let marks = self.marks_from(text, at);
-            let stops = marks.stops | marks.newlines;
-            let mut call = marks.call & before_first(stops);
-            while call != 0 {
-                let mark = at + call.trailing_zeros() as usize;
-                if !goes_on(text[mark], mark) {
-                    return mark;
+            let view = View::<V, HALF>::new(self.0, text, at);
+            let stops = view.stops_in_line();
+            let mut marks = view.mask(view.is_of::<CALL>()) & before_first(stops);
+            while marks != 0 {
+                let mark = marks.trailing_zeros() as usize;
+                if !goes_on(view.bytes[mark], at + mark) {
+                    return Ok(at + mark);
                 }
-                call &= call - 1;
+                marks &= marks - 1;
             }
             if stops != 0 {
-                return at + stops.trailing_zeros() as usize;
+                return Err(at + stops.trailing_zeros() as usize);
             }
-            at = self.end;
+            at += HALF;
         }
     }
 
     #[inline(always)]
-    fn comment_end(&mut self, text: &[u8], from: usize) -> Stop {
-        search(
-            self.simd,
+    fn comment_end(self, text: &[u8], from: usize) -> Stop {
+        self.search(
             text,
             from,
             #[inline(always)]
-            |view| view.starts_pair(*b"*/"),
+            |view| view.mask(view.starts_pair(*b"*/")),
         )
     }
 
     #[inline(always)]
-    fn newline_masks(&mut self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
-        let (simd, start) = (self.simd, masks.len());
+    fn newline_masks(self, blocks: &[[u8; BLOCK]], masks: &mut Vec<u64>) {
+        let (simd, start) = (self.0, masks.len());
         masks.resize(start + blocks.len(), 0);
         for (mask, bytes) in masks[start..].iter_mut().zip(blocks) {
             *mask = simd.mask(simd.equal(simd.load(bytes), simd.splat(b'\n')));

@@ -51,7 +51,7 @@ impl LineIndex {
         self.length
     }
 
-    pub fn extend(&mut self, text: &[u8], mut scanner: Scanner) {
+    pub fn extend(&mut self, text: &[u8], scanner: Scanner) {
         let mut carry = self.newlines.pop().unwrap_or(0);
         let (first, shift) = (self.newlines.len(), self.length % 64);
         let (blocks, rest) = text.as_chunks();

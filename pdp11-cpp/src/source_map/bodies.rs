@@ -89,9 +89,9 @@ impl Bodies {
 
     /// The length of the body, and the formals in it.
     #[inline(always)]
-    pub fn shape(&self, definition: u32) -> (usize, &[Use]) {
+    pub fn shape(&self, definition: u32) -> (u32, &[Use]) {
         let uses = &self.uses[self.range(definition, |entry| entry.uses_end)];
-        (self.entries[definition as usize].body_length as usize, uses)
+        (self.entries[definition as usize].body_length, uses)
     }
 
     /// Where the byte at `at` in a body is spelled, and for how many bytes that goes on.

@@ -415,9 +415,7 @@ impl Tracker {
             #[inline(always)]
             |segment| {
                 let slice = match segment {
-                    Segment::Body(start, end) => {
-                        Slice::new(Text::Body(index), start as u32, (end - start) as u32)
-                    }
+                    Segment::Body(start, end) => Slice::new(Text::Body(index), start, end - start),
                     Segment::Actual(formal) => actuals.get(formal).copied().unwrap_or(NOTHING),
                 };
                 if slice.length > 0 {

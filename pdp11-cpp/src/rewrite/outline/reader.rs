@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
 
     /// Consumes text up to a line that may be a directive, and tells whether it has come to one.
     #[inline(always)]
-    fn pass_text(&mut self, scan: &mut impl Scan) -> bool {
+    fn pass_text(&mut self, scan: impl Scan) -> bool {
         let zero = self.lexer.place(0).0;
         loop {
             let (parentheses, callers) = (&mut self.parentheses, &mut self.callers);

@@ -108,14 +108,12 @@ impl PartialHost<'_, '_> {
         while self.lexer.at() < parenthesis.end {
             self.lexer.next_token();
         }
-        self.expander.actuals.begin();
-        match self.expander.actuals.read(
-            false,
-            &mut { self.lexer.scanner },
-            &mut self.lexer,
-            &mut Events::default(),
-        ) {
-            Pause::Closed => Ok(true),
+        let (actuals, scanner) = (&mut self.expander.actuals, self.lexer.scanner);
+        if actuals.begin(scanner, &mut self.lexer) {
+            return Ok(true);
+        }
+        match actuals.read_on(false, scanner, &mut self.lexer, &mut Events::default()) {
+            Pause::Closed { .. } => Ok(true),
             _ => Err(Halt),
         }
     }
@@ -139,7 +137,7 @@ impl<'s> Host<'s> for PartialHost<'_, 's> {
             _ if self.read_actuals()? => Recipe::Substitution,
             _ => return Ok(false),
         };
-        let in_replacement_at = self.lexer.begin_call(name);
+        let in_replacement_at = self.lexer.begin_call(name.start, name.end);
         if in_replacement_at.is_none() {
             self.lexer.end_root_call();
         }

@@ -29,4 +29,7 @@ impl Simd for Native {
     fn mask(self, (): ()) -> u64 {
         match self {}
     }
+    fn mask_of_half(self, (): ()) -> u64 {
+        match self {}
+    }
 }

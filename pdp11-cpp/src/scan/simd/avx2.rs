@@ -75,7 +75,11 @@ impl Simd for Native {
 
     #[inline(always)]
     fn mask(self, [a, b]: Self::Block) -> u64 {
-        let (low, high) = unsafe { (_mm256_movemask_epi8(a), _mm256_movemask_epi8(b)) };
-        u64::from(low.cast_unsigned()) | (u64::from(high.cast_unsigned()) << 32)
+        self.mask_of_half([a, b]) | (self.mask_of_half([b, a]) << 32)
+    }
+
+    #[inline(always)]
+    fn mask_of_half(self, [a, _]: Self::Block) -> u64 {
+        unsafe { _mm256_movemask_epi8(a).cast_unsigned().into() }
     }
 }

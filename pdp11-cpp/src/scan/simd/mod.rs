@@ -21,6 +21,8 @@ pub(crate) trait Simd: Copy {
     fn by_high_nibble(self, table: [u8; 16], bytes: Self::Block) -> Self::Block;
     /// Gives a bit for each byte, which must be 0xff or 0. The first byte has the lowest bit.
     fn mask(self, block: Self::Block) -> u64;
+    /// The same for the first half alone. The compiler then drops all work on the second half.
+    fn mask_of_half(self, block: Self::Block) -> u64;
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -87,4 +87,9 @@ impl Simd for Native {
             vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)))
         }
     }
+
+    #[inline(always)]
+    fn mask_of_half(self, [a, b, ..]: Self::Block) -> u64 {
+        self.mask([a, b, a, b]) & u64::from(u32::MAX)
+    }
 }

@@ -1,0 +1,43 @@
+//! What a search of live text finds first in a macro's body, worked out once for all its calls.
+
+use super::class::{NameBytes, is_name_start, is_plain};
+use super::first_eight;
+
+/// How a text starts, whatever the macros are.
+#[derive(Clone, Copy)]
+pub(crate) enum Lead {
+    /// No search could stop in it. Most constants are like this.
+    Inert,
+    /// No search could stop before the word at this offset.
+    Word { at: u8, length: u8, head: [u8; 8] },
+    /// It has to be searched.
+    Unknown,
+}
+
+impl Lead {
+    /// `goes_on` says that other text follows, so that this is only the start of a replacement.
+    pub fn of(text: &[u8], goes_on: bool) -> Self {
+        let (mut at, words) = (0, NameBytes::new(false));
+        loop {
+            while at < text.len() && is_plain(text[at]) {
+                at += 1;
+            }
+            let start = at;
+            while at < text.len() && words.has(text[at]) {
+                at += 1;
+            }
+            let is_last = at == text.len();
+            if (is_last && goes_on) || (at == start && !is_last) || at > u8::MAX as usize {
+                return Self::Unknown;
+            } else if at > start && is_name_start(text[start]) {
+                return Self::Word {
+                    at: start as u8,
+                    length: (at - start) as u8,
+                    head: first_eight(text, start, at - start).to_le_bytes(),
+                };
+            } else if is_last {
+                return Self::Inert;
+            }
+        }
+    }
+}
