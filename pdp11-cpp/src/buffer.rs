@@ -5,7 +5,7 @@ const SHORT: usize = 32;
 /// The spare room that is added at a time. It is small, as a short run pays for each page it touches.
 const ROOM: usize = 1024;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Buffer {
     /// The text, and then spare bytes on which the surplus of a short copy lands.
     bytes: Vec<u8>,
@@ -107,6 +107,14 @@ impl Buffer {
     pub fn shorten_to(&mut self, length: usize) {
         debug_assert!(length <= self.length);
         self.length = length;
+    }
+
+    /// Removes the last byte that has this value.
+    pub fn remove_last(&mut self, byte: u8) {
+        if let Some(at) = memchr::memrchr(byte, self.text()) {
+            self.bytes.remove(at);
+            self.length -= 1;
+        }
     }
 
     /// Removes the first `count` bytes.

@@ -1,29 +1,54 @@
 //! The one way by which news of a run leaves the engine.
 //!
 //! The engine reports each thing that happens here, once, and this hands it to whoever listens: the
-//! recorder of header digests, the trace that becomes the source map or `-K`, and the journal that
-//! becomes the report's events. With no listener, an event costs the test of a flag.
+//! recorder of header digests, the trace that becomes the source map, the annotator of `-K`, and the
+//! journal that becomes the report's events. With no listener, an event in a directive costs the
+//! test of a flag, and the loop over text is compiled without any.
+
+use std::sync::Arc;
 
 use crate::digest::Recorder;
 use crate::directive::Definition;
 use crate::journal::{Happening, Journal};
 use crate::lexer::{Lexer, Place, Spot, Token};
 use crate::macros::Macro;
-use crate::source::{Extent, FileId};
-use crate::source_map::{Step, Trace};
+use crate::source::{Extent, FileId, LineIndex};
+use crate::source_map::{Annotator, Held, PlainCall, Step, Trace};
 
 #[derive(Default)]
 pub(crate) struct Events<'s> {
     pub recorder: Recorder<'s>,
     pub trace: Option<Box<Trace>>,
+    pub annotator: Option<Box<Annotator>>,
     pub journal: Option<Box<Journal<'s>>>,
+}
+
+/// A call that has been replaced.
+#[derive(Clone, Copy)]
+pub(crate) struct Expansion<'a, 's> {
+    pub definition: &'s Macro<'s>,
+    pub in_replacement_at: Option<Place>,
+    /// Where it stood, unless [`Events::began_call`] and the events after it have told that.
+    pub text: Option<PlainCall>,
+    /// Where each actual but the first starts among the actuals.
+    pub splits: &'a [u32],
+    /// The length of the replacement.
+    pub length: usize,
+    /// Whether the replacement goes to the output, and not to a directive.
+    pub is_written: bool,
 }
 
 /// What becomes of macros, conditionals and files.
 impl<'s> Events<'s> {
     #[inline(always)]
     pub fn has_listener(&self) -> bool {
-        self.recorder.is_on() || self.trace.is_some() || self.journal.is_some()
+        self.recorder.is_on() || self.wants_every_step()
+    }
+
+    /// Whether a listener needs more than a digest holds.
+    #[inline(always)]
+    pub fn wants_every_step(&self) -> bool {
+        self.trace.is_some() || self.annotator.is_some() || self.journal.is_some()
     }
 
     /// A name was looked up, so the result depends on whether it is a macro, and of what kind.
@@ -75,25 +100,35 @@ impl<'s> Events<'s> {
         }
     }
 
-    /// A replacement of this length has been pushed back for the call that the lexer has read.
+    /// A replacement has been pushed back, after all of `output` was written.
     #[inline(always)]
-    pub fn expanded(
-        &mut self,
-        lexer: &Lexer,
-        definition: &'s Macro<'s>,
-        in_replacement_at: Option<Place>,
-        length: usize,
-        is_written: bool,
-    ) {
+    pub fn expanded(&mut self, expansion: Expansion<'_, 's>, lexer: &mut Lexer, output: Held) {
+        let Expansion {
+            definition,
+            in_replacement_at,
+            text,
+            splits,
+            length,
+            is_written,
+        } = expansion;
         self.recorder.used(definition);
-        if let Some(trace) = &mut self.trace {
-            trace.replace(definition.number, length as u32, is_written);
-        }
         if let Some(journal) = &mut self.journal {
             journal.note(
                 Happening::Expand(definition),
                 lexer.spot_of_call(in_replacement_at),
             );
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.call(
+                definition,
+                text,
+                splits,
+                in_replacement_at.is_some(),
+                length,
+            );
+        }
+        if let Some(annotator) = &mut self.annotator {
+            annotator.call(definition, text, splits, is_written, output, lexer.feed());
         }
     }
 
@@ -110,19 +145,31 @@ impl<'s> Events<'s> {
     }
 
     /// The includer's lexer has been put aside, for a header that is named at `name`.
-    pub fn entered(&mut self, header: FileId, name: Extent, includer: &Lexer) {
+    ///
+    /// `lines` gives the header's lines, if they are needed.
+    pub fn entered(
+        &mut self,
+        header: FileId,
+        name: Extent,
+        includer: &Lexer,
+        output: Held,
+        lines: impl FnOnce() -> Arc<LineIndex>,
+    ) {
+        self.reached(includer, includer.at(), output);
         if let Some(trace) = &mut self.trace {
-            trace.enter(header, includer.is_pushed_back(includer.at()));
+            trace.put_aside(includer.is_pushed_back(includer.at()));
         }
+        if let Some(annotator) = &mut self.annotator {
+            annotator.add_header(header, lines());
+        }
+        self.step(Step::Enter(header));
         if let Some(journal) = &mut self.journal {
             journal.note(Happening::Include(header), name.into());
         }
     }
 
     pub fn returned_to(&mut self, includer: FileId) {
-        if let Some(trace) = &mut self.trace {
-            trace.return_to(includer);
-        }
+        self.step(Step::Return(includer));
     }
 
     /// Something has happened that no digest can hold, such as a message.
@@ -131,44 +178,89 @@ impl<'s> Events<'s> {
     }
 }
 
-/// How text moves, which only the trace wants to know.
+/// How text moves, which only the trace and the annotator want to know.
 impl Events<'_> {
+    #[inline(always)]
+    fn follows_text(&self) -> bool {
+        self.trace.is_some() || self.annotator.is_some()
+    }
+
     #[inline(always)]
     fn step(&mut self, step: Step) {
         if let Some(trace) = &mut self.trace {
-            trace.push(step);
+            trace.take(step);
+        }
+        if let Some(annotator) = &mut self.annotator {
+            annotator.take(step);
+        }
+    }
+
+    /// All the text before this index of the window has been dealt with, and no call is half read.
+    pub fn reached(&mut self, lexer: &Lexer, index: usize, output: Held) {
+        if let Some(trace) = &mut self.trace {
+            trace.end_long_block(lexer.is_pushed_back(index));
+        }
+        if let Some(annotator) = &mut self.annotator {
+            annotator.close_before(lexer.place(index), output);
         }
     }
 
     /// Bytes of the lexer's window went to the output.
     #[inline(always)]
     pub fn wrote(&mut self, place: Place, length: usize) {
+        if self.follows_text() {
+            self.pass_on_write(place, length);
+        }
+    }
+
+    #[inline(never)]
+    fn pass_on_write(&mut self, place: Place, length: usize) {
+        self.wrote_before_call(place, length);
+    }
+
+    /// The same as [`wrote`](Self::wrote), with all its code inline.
+    #[inline(always)]
+    pub fn wrote_before_call(&mut self, place: Place, length: usize) {
+        if length == 0 {
+            return;
+        }
         if let Some(trace) = &mut self.trace {
-            trace.write(Step::Write(place, length as u32), length);
+            trace.write(place, length);
+        }
+        if let Some(annotator) = &mut self.annotator {
+            annotator.write(place, length);
         }
     }
 
     /// The newlines of `text`, which is at `place`, went to the output.
     #[inline(always)]
     pub fn wrote_newlines(&mut self, place: Place, text: &[u8]) {
-        if let Some(trace) = &mut self.trace {
-            trace.write_newlines(place, text);
+        if self.follows_text() {
+            for at in memchr::memchr_iter(b'\n', text) {
+                self.pass_on_write(Place(place.0 + at as isize), 1);
+            }
         }
     }
 
     /// Bytes that are nowhere in the source went to the output.
+    #[inline]
     pub fn generated(&mut self, length: usize) {
-        if let Some(trace) = &mut self.trace {
-            trace.write(Step::Generate(length as u32), length);
+        if length > 0 {
+            self.step(Step::Generate(length as u32));
         }
     }
 
-    /// A call starts with this name.
+    /// A call starts with this text. It is not plain, so more events follow before it is expanded.
     #[inline(always)]
-    pub fn began_call(&mut self, lexer: &Lexer, name: Token) {
+    pub fn began_call(&mut self, text: PlainCall, is_in_replacement: bool, output: Held) {
         if let Some(trace) = &mut self.trace {
-            let step = Step::Name(lexer.place(name.start), (name.end - name.start) as u32);
-            trace.begin_call(step, lexer.is_pushed_back(name.start));
+            trace.begin_call(text.name, text.name_length, is_in_replacement);
+        }
+        if let Some(annotator) = &mut self.annotator {
+            annotator.begin_call(text.name, text.name_length, output);
+        }
+        if let Some((place, length)) = text.actuals {
+            self.step(Step::Gather(place, length));
         }
     }
 
@@ -180,14 +272,6 @@ impl Events<'_> {
 
     pub fn gathered_made_text(&mut self, length: usize) {
         self.step(Step::GatherMade(length as u32));
-    }
-
-    /// The actuals are complete. Each reaches from one of `starts` to the byte before the next.
-    #[inline(always)]
-    pub fn actuals_read(&mut self, starts: &[u32]) {
-        if let Some(trace) = &mut self.trace {
-            trace.split_actuals(starts);
-        }
     }
 
     /// A range of the body went in front of a replacement that is more than plain substitution.

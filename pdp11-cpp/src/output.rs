@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crate::buffer::Buffer;
 use crate::events::Events;
 use crate::lexer::{Lexer, Part, Token};
+use crate::source_map::Held;
 
 /// Writes start small, as a short run spends more on touching new memory than on a second write.
 const FIRST_WRITE: usize = 12 << 10;
@@ -43,6 +44,14 @@ impl<'w> Output<'w> {
     /// The text from an offset on, if it is still held.
     pub fn since(&self, offset: usize) -> Option<&[u8]> {
         self.text.text().get(offset.checked_sub(self.start)?..)
+    }
+
+    #[inline(always)]
+    pub fn held(&self) -> Held<'_> {
+        Held {
+            bytes: self.text.padded(),
+            start: self.start,
+        }
     }
 
     /// The last bytes, as far back as they are always held.
@@ -124,10 +133,14 @@ impl<'w> Output<'w> {
     pub fn pass_on(
         &mut self,
         end: usize,
-        write: impl FnOnce(&[u8], &mut dyn Write) -> io::Result<()>,
+        write: impl FnOnce(Held, &mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
+        let bytes = &self.text.text()[self.passed..end - self.start];
         write(
-            &self.text.text()[self.passed..end - self.start],
+            Held {
+                bytes,
+                start: self.start + self.passed,
+            },
             self.writer,
         )?;
         let spent = self.text.len().saturating_sub(HISTORY);

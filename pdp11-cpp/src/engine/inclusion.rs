@@ -64,9 +64,7 @@ impl<'s> Engine<'s> {
         self.check_budget(spot)?;
 
         let output_offset = self.output.offset();
-        // The trace and the journal need each step, which a digest leaves out.
-        let may_replay =
-            self.options.replay && self.events.trace.is_none() && self.events.journal.is_none();
+        let may_replay = self.options.replay && !self.events.wants_every_step();
         if let Some(digest) = header
             .digests
             .iter()
@@ -76,7 +74,10 @@ impl<'s> Engine<'s> {
             self.resume_after_header(output_offset);
             return Ok(());
         }
-        self.events.entered(file, spot.extent, &self.input.lexer);
+        let lexer = &self.input.lexer;
+        let lines = || headers.lines(file, lexer.scanner).clone();
+        self.events
+            .entered(file, spot.extent, lexer, self.output.held(), lines);
         self.input.enter(file, text, spot.extent, output_offset);
         self.budget.set_in_header(true);
         if may_replay {

@@ -38,8 +38,8 @@ use crate::limits::{self, Halt};
 use crate::macros::MacroTable;
 use crate::output::Output;
 use crate::scan::with_scan;
-use crate::source::{FileId, Stream};
-use crate::source_map::Trace;
+use crate::source::Stream;
+use crate::source_map::{Annotator, Trace};
 use crate::{Error, Format, MacroDefinition, Options, Problem, Report};
 use budget::Budget;
 use conditionals::Conditionals;
@@ -85,7 +85,6 @@ pub(crate) fn run(
         .opened
         .extend(source.is_file.then(|| source.path.into()));
     let annotates = options.format == Format::Annotated;
-    let is_traced = options.source_map || annotates;
     let mut engine = Engine {
         options,
         input: Input::new(
@@ -106,7 +105,8 @@ pub(crate) fn run(
         budget: Budget::new(options),
         events: Events {
             recorder: Default::default(),
-            trace: is_traced.then(|| Box::new(Trace::new(options.source_map, annotates))),
+            trace: options.source_map.then(|| Box::new(Trace::new())),
+            annotator: annotates.then(|| Box::new(Annotator::new())),
             journal: options.list_events.then(Box::default),
         },
     };
@@ -123,7 +123,7 @@ impl Engine<'_> {
         let mut forced_includes = self.options.forced_includes.iter();
         let mut at_line_start = true;
         loop {
-            self.pass_on_output_before(self.input.lexer.at())?;
+            self.pass_on_output_before::<true>(self.input.lexer.at())?;
             let has_text = self.input.lexer.refill();
             if forced_includes.len() > 0
                 && self.input.depth() == 0
@@ -197,8 +197,9 @@ impl Engine<'_> {
 
     /// Writes what has gathered from the text before this index of the window, if it is enough.
     #[inline(always)]
-    fn pass_on_output_before(&mut self, index: usize) -> Result<(), Halt> {
-        if self.output.is_worth_a_write() {
+    fn pass_on_output_before<const WATCHED: bool>(&mut self, index: usize) -> Result<(), Halt> {
+        let annotator = self.events.annotator.as_ref().filter(|_| WATCHED);
+        if self.output.is_worth_a_write() || annotator.is_some_and(|one| one.is_worth_a_write()) {
             self.try_to_pass_on_output(index)
         } else {
             Ok(())
@@ -207,36 +208,32 @@ impl Engine<'_> {
 
     #[cold]
     fn try_to_pass_on_output(&mut self, index: usize) -> Result<(), Halt> {
-        let (lexer, offset) = (&self.input.lexer, self.output.offset());
-        let is_in_replacement = lexer.is_pushed_back(index);
+        self.events
+            .reached(&self.input.lexer, index, self.output.held());
+        let offset = self.output.offset();
+        // A last newline stays, as the end of the run may drop it.
+        let end = offset - usize::from(self.output.recent().ends_with(b"\n"));
+        let annotator = self.events.annotator.as_ref();
         if self.events.recorder.needs_output(offset)
-            || self
-                .events
-                .trace
-                .as_mut()
-                .is_some_and(|trace| !trace.lets_output_go(is_in_replacement))
+            || annotator.is_some_and(|one| !one.is_complete_at(end))
         {
             return Ok(());
         }
-        // The last byte stays, as it may be a newline that the end of the run drops.
-        self.write_failure = self.write_output(offset - 1).err();
+        self.write_failure = self.write_output(end, false).err();
         self.write_failure.as_ref().map_or(Ok(()), |_| Err(Halt))
     }
 
-    fn write_output(&mut self, end: usize) -> io::Result<()> {
-        let Some(trace) = &mut self.events.trace else {
-            return self
-                .output
-                .pass_on(end, |text, writer| writer.write_all(text));
-        };
-        let (headers, scanner) = (self.input.headers, self.input.lexer.scanner);
-        let main_lines = self.input.main_file().lines();
-        let lines = |file| match file {
-            FileId::MAIN => main_lines,
-            file => &**headers.lines(file, scanner),
-        };
+    fn write_output(&mut self, end: usize, is_last: bool) -> io::Result<()> {
         self.output
-            .pass_on(end, |text, writer| trace.pass_on(text, &lines, writer))
+            .pass_on(end, |text, writer| match &mut self.events.annotator {
+                Some(annotator) => {
+                    if is_last {
+                        annotator.finish(text);
+                    }
+                    annotator.pass_on(text, writer)
+                }
+                None => writer.write_all(text.bytes),
+            })
     }
 
     fn finish(mut self, mut report: Report) -> Result<Report, Error> {
@@ -252,7 +249,7 @@ impl Engine<'_> {
         if self.input.owns_no_last_newline(self.output.offset()) {
             self.output.drop_last_newline();
         }
-        self.write_output(self.output.offset())
+        self.write_output(self.output.offset(), true)
             .map_err(Error::unnamed_write)?;
 
         self.messages.fill_in(&mut report);
@@ -288,7 +285,7 @@ impl Engine<'_> {
             report.source_map = self
                 .events
                 .trace
-                .and_then(|trace| trace.into_map(length, files, working_dir));
+                .map(|trace| trace.into_map(length, files, working_dir));
         }
         Ok(report)
     }

@@ -8,11 +8,13 @@ use std::mem::take;
 use super::Engine;
 use super::messages::Level;
 use crate::bytes::quoted;
+use crate::events::Expansion;
 use crate::expander::{Call, Pause, Recipe, Replaced};
 use crate::lexer::{Lexer, Next, Place, Spot, Token, TokenKind};
 use crate::limits::{self, Halt};
 use crate::macros::{Macro, MacroKind, Name};
 use crate::scan::{Scan, with_scan};
+use crate::source_map::PlainCall;
 use crate::{Problem, traps};
 
 /// Where a call stands.
@@ -86,7 +88,7 @@ impl<'s> Engine<'s> {
                 self.warn_of_text(from, token, take(&mut at_line_start));
             }
             let Some(token) = token else {
-                self.copy_up_to::<WATCHED>(uncopied, self.input.lexer.at());
+                self.copy(uncopied, self.input.lexer.at());
                 return Ok(false);
             };
             if WATCHED && !matches!(token.kind, TokenKind::Newline | TokenKind::Number) {
@@ -94,13 +96,13 @@ impl<'s> Engine<'s> {
             }
             if matches!(token.kind, TokenKind::Comment) || !self.input.lexer.is_copied_whole(token)
             {
-                self.copy_up_to::<WATCHED>(uncopied, token.start);
+                self.copy(uncopied, token.start);
                 self.write_changed_token(token);
                 uncopied = token.end;
             }
             self.input.lexer.consume(token);
             if let TokenKind::Newline = token.kind {
-                self.copy_up_to::<WATCHED>(uncopied, token.end);
+                self.copy(uncopied, token.end);
                 return Ok(true);
             }
         }
@@ -120,8 +122,13 @@ impl<'s> Engine<'s> {
             let Some(definition) = self.look_up_with_head::<WATCHED>(name, head) else {
                 return Ok(uncopied);
             };
-            self.copy_up_to::<WATCHED>(uncopied, name.start);
-            self.pass_on_output_before(name.start)?;
+            let lexer = &self.input.lexer;
+            self.output.append(lexer.bytes(), uncopied, name.start);
+            if WATCHED {
+                self.events
+                    .wrote_before_call(lexer.place(uncopied), name.start - uncopied);
+            }
+            self.pass_on_output_before::<WATCHED>(name.start)?;
             let length = match self.call::<WATCHED>(scan, definition, name, Context::Text)? {
                 Outcome::NoCall => return Ok(name.start),
                 Outcome::Unusual => return Ok(self.input.lexer.at()),
@@ -165,12 +172,9 @@ impl<'s> Engine<'s> {
     }
 
     #[inline(always)]
-    fn copy_up_to<const WATCHED: bool>(&mut self, start: usize, end: usize) {
-        let lexer = &self.input.lexer;
-        self.output.append(lexer.bytes(), start, end);
-        if WATCHED {
-            self.events.wrote(lexer.place(start), end - start);
-        }
+    fn copy(&mut self, start: usize, end: usize) {
+        self.output
+            .copy(&self.input.lexer, start, end, &mut self.events);
     }
 
     /// Writes a comment or a continued quote, which the output may not have just as it is spelled.
@@ -275,19 +279,21 @@ impl<'s> Engine<'s> {
         name: Token,
         context: Context,
     ) -> Result<Outcome, Halt> {
-        if WATCHED {
-            self.events.began_call(&self.input.lexer, name);
-        }
         let begin = |lexer: &mut Lexer, end| Call {
             definition,
             in_replacement_at: lexer.begin_call(name.start, end),
             is_written: !matches!(context, Context::Operands),
         };
+        let mut text = PlainCall {
+            name: self.input.lexer.place(name.start),
+            name_length: (name.end - name.start) as u32,
+            actuals: None,
+        };
         let MacroKind::Function { formals } = definition.kind else {
             let call = begin(&mut self.input.lexer, name.end);
             return match definition.kind {
-                MacroKind::Object => self.replace::<WATCHED>(call, Recipe::Body),
-                _ => self.replace_computed(call),
+                MacroKind::Object => self.replace::<WATCHED>(call, Some(text), Recipe::Body),
+                _ => self.replace_computed(call, text),
             };
         };
         if !self.input.lexer.eat(b'(') && !self.open_distant_call(context) {
@@ -296,32 +302,33 @@ impl<'s> Engine<'s> {
         let lexer = &mut self.input.lexer;
         let from = lexer.at();
         let is_closed = self.expander.actuals.begin(scan, lexer);
-        if WATCHED {
-            self.events.gathered(lexer.place(from), lexer.at() - from);
-        }
-        let (call, newlines_owed);
+        let end = lexer.at();
+        text.actuals = Some((lexer.place(from), (end - from) as u32));
+        let (call, plain);
         if is_closed && !self.expander.has_too_much() {
-            (call, newlines_owed) = {
-                let end = lexer.at();
-                (begin(lexer, end), 0)
-            };
+            (call, plain) = (begin(lexer, end), Some(text));
         } else {
             let open = begin(lexer, name.end);
+            self.events
+                .began_call(text, open.in_replacement_at.is_some(), self.output.held());
             match self.read_other_actuals(open, is_closed, context)? {
-                Some(closed) => (call, newlines_owed) = closed,
+                Some((closed, 0)) => (call, plain) = (closed, None),
+                Some((closed, owed)) => {
+                    self.check_count(closed, formals);
+                    return self.replace_unusually(closed, Recipe::Balanced(owed));
+                }
                 None => return Ok(Outcome::Unusual),
             }
         }
-        if WATCHED {
-            self.events.actuals_read(self.expander.actuals.starts());
-        }
+        self.check_count(call, formals);
+        self.replace::<WATCHED>(call, plain, Recipe::Substitution)
+    }
+
+    #[inline(always)]
+    fn check_count(&mut self, call: Call, formals: u32) {
         if self.expander.actuals.count() != formals as usize {
             self.warn_of_mismatch(call, formals as usize);
         }
-        if newlines_owed > 0 {
-            return self.replace_unusually(call, Recipe::Balanced(newlines_owed));
-        }
-        self.replace::<WATCHED>(call, Recipe::Substitution)
     }
 
     #[inline(always)]
@@ -330,7 +337,9 @@ impl<'s> Engine<'s> {
     }
 
     #[cold]
-    fn replace_computed(&mut self, call: Call<'s>) -> Result<Outcome, Halt> {
+    fn replace_computed(&mut self, call: Call<'s>, name: PlainCall) -> Result<Outcome, Halt> {
+        self.events
+            .began_call(name, call.in_replacement_at.is_some(), self.output.held());
         let text = match call.definition.kind {
             MacroKind::Line => itoa::Buffer::new().format(self.input.lexer.line()).into(),
             _ => [b"\"", &*self.input.shown, b"\""].concat(),
@@ -340,13 +349,15 @@ impl<'s> Engine<'s> {
 
     #[cold]
     fn replace_unusually(&mut self, call: Call<'s>, recipe: Recipe) -> Result<Outcome, Halt> {
-        self.replace::<true>(call, recipe).and(Ok(Outcome::Unusual))
+        self.replace::<true>(call, None, recipe)
+            .and(Ok(Outcome::Unusual))
     }
 
     #[inline(always)]
     fn replace<const WATCHED: bool>(
         &mut self,
         call: Call<'s>,
+        plain: Option<PlainCall>,
         recipe: Recipe,
     ) -> Result<Outcome, Halt> {
         let input = &mut self.input;
@@ -362,13 +373,20 @@ impl<'s> Engine<'s> {
             return Ok(Outcome::Unusual);
         };
         if WATCHED {
-            self.events.expanded(
-                &input.lexer,
-                call.definition,
-                call.in_replacement_at,
+            let splits = match recipe {
+                Recipe::Body | Recipe::Computed(_) => &[],
+                _ => self.expander.actuals.splits(),
+            };
+            let expansion = Expansion {
+                definition: call.definition,
+                in_replacement_at: call.in_replacement_at,
+                text: plain,
+                splits,
                 length,
-                call.is_written,
-            );
+                is_written: call.is_written,
+            };
+            self.events
+                .expanded(expansion, &mut input.lexer, self.output.held());
             if self.options.extra_warnings && call.is_written {
                 self.warn_of_joining(call, length);
             }

@@ -162,10 +162,10 @@ impl Actuals {
         self.text.len() - SHORT
     }
 
-    /// Each actual reaches from one of these offsets to the byte before the next.
+    /// Where each actual but the first starts.
     #[inline(always)]
-    pub fn starts(&self) -> &[u32] {
-        &self.starts
+    pub fn splits(&self) -> &[u32] {
+        &self.starts[1..self.starts.len() - 1]
     }
 
     #[inline(always)]

@@ -176,6 +176,11 @@ impl Macro<'_> {
         &self.text[SHORT + self.body_length as usize..]
     }
 
+    #[inline(always)]
+    pub fn significant_length(&self) -> usize {
+        self.significant_length.into()
+    }
+
     pub fn significant_name(&self) -> &[u8] {
         &self.head()[..self.significant_length as usize]
     }

@@ -100,6 +100,13 @@ impl NameKey {
         self.tail & HASHED != 0
     }
 
+    /// The name with NULs after it, unless it is too long for the key to hold.
+    #[inline(always)]
+    pub fn bytes(self) -> Option<[u8; 16]> {
+        (!self.is_hashed())
+            .then(|| (u128::from(self.tail) << 64 | u128::from(self.head)).to_le_bytes())
+    }
+
     /// A hash whose high bits are the best mixed.
     #[inline(always)]
     pub fn mixed(self) -> u64 {

@@ -121,6 +121,19 @@ impl LineIndex {
         self.length as u32
     }
 
+    /// The offset after the last newline before `offset`, or else 0.
+    #[inline]
+    pub fn line_start_at(&self, offset: u32) -> u32 {
+        let (mut index, mut mask) = (offset as usize / 64, (1 << (offset % 64)) - 1);
+        loop {
+            let word = self.newlines[index] & mask;
+            if word != 0 || index == 0 {
+                return (index as u32 + 1) * 64 - word.leading_zeros();
+            }
+            (index, mask) = (index - 1, u64::MAX);
+        }
+    }
+
     fn before_group(&self, group: usize) -> u32 {
         group.checked_sub(1).map_or(0, |last| self.totals[last])
     }
@@ -185,6 +198,7 @@ mod tests {
             for (offset, &byte) in (0..).zip(&text) {
                 assert_eq!(index.position(offset), Position { line, column });
                 assert_eq!(index.offset(Position { line, column }), Some(offset));
+                assert_eq!(index.line_start_at(offset), offset + 1 - column);
                 column += 1;
                 if byte == b'\n' {
                     assert_eq!(index.offset(Position { line, column }), None);

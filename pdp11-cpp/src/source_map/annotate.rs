@@ -1,220 +1,252 @@
 //! `-K`: each expansion between `/*<NAME LINE:COL-LINE:COL*/` and `/*>*/`, as mcpp writes them.
+//!
+//! The annotated text is a copy of the plain output, which is made only as far as the last comment.
+//! So a closing comment can wait until it is sure that no more will come of its call.
 
 use std::io::{self, Write};
-use std::ops::Range;
+use std::mem::{replace, take};
+use std::sync::Arc;
 
-use super::bodies::Bodies;
-use super::tracker::{Call, Text};
+use super::note::{Note, Positions};
+use super::spellings::{Slice, Spellings, Text};
+use super::step::{PlainCall, Step};
 use crate::buffer::Buffer;
-use crate::source::{FileId, LineIndex};
+use crate::lexer::Place;
+use crate::macros::Macro;
+use crate::source::{Feed, FileId, LineIndex};
 
 const WORTH_A_WRITE: usize = 64 << 10;
 
-/// A line up to this many bytes ahead is found by stepping to it.
-const NEAR: u32 = 256;
+/// The plain output from the offset `start` on. Spare bytes may follow it.
+#[derive(Clone, Copy)]
+pub(crate) struct Held<'a> {
+    pub bytes: &'a [u8],
+    pub start: usize,
+}
 
-/// The digits of each number below 100, at the start of two bytes.
-const SMALL_NUMBERS: [[u8; 2]; 100] = {
-    let (mut table, mut number) = ([[0; 2]; 100], 0);
-    while number < 100 {
-        let [tens, units] = [b'0' + number / 10, b'0' + number % 10];
-        table[number as usize] = if number < 10 {
-            [units, 0]
-        } else {
-            [tens, units]
-        };
-        number += 1;
-    }
-    table
-};
+/// A replacement whose closing comments are still to come.
+#[derive(Clone, Copy)]
+struct Open {
+    /// The place after it.
+    end: isize,
+    /// The offset in the plain output after the last that has come of it.
+    output_end: usize,
+    /// One for its own call, and one for each outer call whose replacement that call used up.
+    closings: usize,
+}
 
-#[derive(Default)]
-pub(super) struct Annotator {
-    /// The offset in the plain output of the next stretch.
+pub(crate) struct Annotator {
+    spellings: Spellings,
+    positions: Positions,
+    /// The innermost is last, and each ends before the one under it.
+    open: Vec<Open>,
+    /// Those of the includers.
+    waiting: Vec<Vec<Open>>,
+    /// Where the name is spelled of a call whose steps come one by one.
+    pending: Option<Slice>,
+    /// How much of the plain output there is, and how much has been copied.
     offset: usize,
+    copied: usize,
     annotated: Buffer,
 }
 
-/// A stretch of the plain output, while comments are put into it.
-struct Stretch<'a> {
-    text: &'a [u8],
-    offset: usize,
-    copied: usize,
-    annotated: &'a mut Buffer,
-}
-
-impl Stretch<'_> {
-    /// Copies the text up to an offset of the plain output.
-    #[inline(always)]
-    fn copy_up_to(&mut self, offset: usize) {
-        let end = offset.saturating_sub(self.offset).min(self.text.len());
-        if end > self.copied {
-            self.annotated.append(self.text, self.copied, end);
-            self.copied = end;
+impl Annotator {
+    pub fn new() -> Self {
+        Self {
+            spellings: Spellings::new(FileId::MAIN, false),
+            positions: Positions::default(),
+            open: Vec::new(),
+            waiting: Vec::new(),
+            pending: None,
+            offset: 0,
+            copied: 0,
+            annotated: Buffer::default(),
         }
     }
 
+    pub fn add_header(&mut self, header: FileId, lines: Arc<LineIndex>) {
+        self.positions.headers.insert(header, lines);
+    }
+
+    /// Takes bytes of the window that went to the output.
     #[inline(always)]
-    fn close_at(&mut self, offset: usize) {
-        self.copy_up_to(offset);
-        self.annotated.fill(|room| {
-            *room = *b"/*>*/   ";
-            5
+    pub fn write(&mut self, Place(place): Place, length: usize) {
+        let (end, offset) = (place + length as isize, self.offset);
+        self.offset += length;
+        let mut open = self.open.as_mut_slice();
+        if matches!(open, [.., innermost] if innermost.end <= place) {
+            let count = open.partition_point(|one| one.end > place);
+            open = &mut open[..count];
+        }
+        while let [outer @ .., innermost] = open {
+            if innermost.end >= end {
+                innermost.output_end = offset + length;
+                return;
+            }
+            innermost.output_end = offset + (innermost.end - place) as usize;
+            open = outer;
+        }
+    }
+
+    /// Takes a step that is not a `Write`, a `Name` or a `Replace`.
+    pub fn take(&mut self, step: Step) {
+        self.spellings.take(step);
+        match step {
+            Step::Generate(length) => self.offset += length as usize,
+            Step::Enter(_) => self.waiting.push(take(&mut self.open)),
+            Step::Return(_) => {
+                // What a header leaves open may have begun a call that goes on in its includer.
+                let left = replace(&mut self.open, self.waiting.pop().unwrap_or_default());
+                self.open.extend(left.iter().map(|&one| Open {
+                    end: isize::MIN,
+                    ..one
+                }));
+            }
+            _ => {}
+        }
+    }
+
+    /// Starts on a call whose steps come one by one.
+    pub fn begin_call(&mut self, name: Place, length: u32, plain: Held) {
+        self.close_before(name, plain);
+        self.pending = self.spellings.begin_call(name, length);
+    }
+
+    /// Takes a call that has been replaced. `text` is all of it, unless `begin_call` began it.
+    #[inline(always)]
+    pub fn call(
+        &mut self,
+        definition: &Macro,
+        text: Option<PlainCall>,
+        splits: &[u32],
+        is_written: bool,
+        plain: Held,
+        feed: &mut Feed,
+    ) {
+        let name = match text {
+            Some(text) => {
+                self.close_before(text.name, plain);
+                let name = self.spellings.begin_call(text.name, text.name_length);
+                if let Some((place, length)) = text.actuals {
+                    self.spellings.gather(place, length);
+                }
+                name
+            }
+            None => self.pending,
+        };
+        if is_written {
+            self.copy_up_to(self.offset, plain);
+            self.write_opening(definition, name, feed);
+        }
+        self.spellings
+            .replace(definition.body_length(), definition.uses(), splits);
+        let (end, mut closings) = (self.spellings.call_end(), usize::from(is_written));
+        while let Some(used_up) = self.open.pop_if(|outer| outer.end <= end) {
+            closings += used_up.closings;
+        }
+        self.open.push(Open {
+            end,
+            output_end: self.offset,
+            closings,
         });
     }
-}
-
-/// An opening comment while it is written.
-///
-/// Its length fits in a byte, as a name has at most 128, so no write needs a check of its bounds.
-struct Note<'a> {
-    room: &'a mut [u8; 256 + 16],
-    length: u8,
-}
-
-impl Note<'_> {
-    /// Appends the first `length` of these bytes.
-    #[inline(always)]
-    fn put<const N: usize>(&mut self, bytes: &[u8; N], length: usize) {
-        self.room[self.length.into()..][..N].copy_from_slice(bytes);
-        self.length += length as u8;
-    }
 
     #[inline(always)]
-    fn put_name(&mut self, names: &[u8], name: Range<usize>) {
-        match names[name.start..].first_chunk::<16>() {
-            Some(short) if name.len() <= 16 => self.put(short, name.len()),
-            _ => self.put_all(&names[name]),
-        }
+    fn write_opening(&mut self, definition: &Macro, name: Option<Slice>, feed: &mut Feed) {
+        self.annotated.fill(
+            #[inline(always)]
+            |room| {
+                let mut note = Note::new(room);
+                note.put(b"/*< ", 3);
+                note.put_name(definition);
+                // A call that a macro's body makes has no span.
+                if let Some(
+                    name @ Slice {
+                        text: Text::File(file),
+                        start,
+                        ..
+                    },
+                ) = name
+                {
+                    let end = start + self.spellings.whole_call(name).length;
+                    note.put(b" ", 1);
+                    self.positions.write(file, start, &mut note, feed);
+                    note.put(b"-", 1);
+                    self.positions.write(file, end, &mut note, feed);
+                }
+                note.put(b"*/", 2);
+                note.len()
+            },
+        );
     }
 
+    /// Writes the closing comments of the replacements that end before a place.
     #[inline(always)]
-    fn put_all(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.put(&[byte], 1));
-    }
-}
-
-/// The line that was asked about last. Calls come nearly in order, so the next is seldom far.
-struct Line<'l> {
-    file: FileId,
-    lines: &'l LineIndex,
-    number: u32,
-    start: u32,
-    end: u32,
-    /// The number in digits with a colon after them, and the length of that.
-    label: ([u8; 16], usize),
-}
-
-impl<'l> Line<'l> {
-    #[inline(never)]
-    fn of(file: FileId, lines: &'l LineIndex, offset: u32) -> Self {
-        let position = lines.position(offset);
-        let (start, end) = (offset + 1 - position.column, lines.line_end(offset));
-        Self {
-            file,
-            lines,
-            number: position.line,
-            start,
-            end,
-            label: label(position.line),
-        }
-    }
-
-    #[inline(always)]
-    fn write_position(&mut self, offset: u32, note: &mut Note) {
-        if offset < self.start || offset > self.end {
-            self.move_to(offset);
-        }
-        note.put(&self.label.0, self.label.1);
-        let column = offset - self.start + 1;
-        match SMALL_NUMBERS.get(column as usize) {
-            Some(digits) => note.put(digits, 1 + usize::from(column > 9)),
-            None => note.put_all(itoa::Buffer::new().format(column).as_bytes()),
-        }
-    }
-
-    #[inline(never)]
-    fn move_to(&mut self, offset: u32) {
-        if offset < self.start || offset - self.end > NEAR {
-            *self = Self::of(self.file, self.lines, offset);
-            return;
-        }
-        while offset > self.end {
-            (self.number, self.start) = (self.number + 1, self.end + 1);
-            self.end = self.lines.line_end(self.start);
-        }
-        self.label = label(self.number);
-    }
-}
-
-fn label(line: u32) -> ([u8; 16], usize) {
-    let (mut label, mut buffer) = ([b':'; 16], itoa::Buffer::new());
-    let digits = buffer.format(line).as_bytes();
-    label[..digits.len()].copy_from_slice(digits);
-    (label, digits.len() + 1)
-}
-
-impl Annotator {
-    /// Writes the next stretch of the output, which holds all that came of `calls`.
-    pub fn write<'l>(
-        &mut self,
-        text: &[u8],
-        calls: &[Call],
-        bodies: &Bodies,
-        lines: &dyn Fn(FileId) -> &'l LineIndex,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let mut stretch = Stretch {
-            text,
-            offset: self.offset,
-            copied: 0,
-            annotated: &mut self.annotated,
-        };
-        self.offset += text.len();
-        let mut line = Line::of(FileId::MAIN, lines(FileId::MAIN), 0);
-        // The index of each call whose closing comment is still to come, and where that goes.
-        let mut open: Vec<(u32, usize)> = Vec::new();
-        for (index, call) in (0..).zip(calls).filter(|(_, call)| call.is_written) {
-            while let Some((_, end)) =
-                open.pop_if(|(outer, end)| Some(*outer) != call.parent && *end <= call.output.start)
-            {
-                stretch.close_at(end);
+    pub fn close_before(&mut self, Place(place): Place, plain: Held) {
+        let mut output_end = 0;
+        while let Some(ended) = self.open.pop_if(|one| one.end <= place) {
+            output_end = output_end.max(ended.output_end);
+            if let Some(outer) = self.open.last_mut() {
+                outer.output_end = outer.output_end.max(output_end);
             }
-            open.push((index, call.output.end));
-            stretch.copy_up_to(call.output.start);
-            let annotated = &mut *stretch.annotated;
-            annotated.fill(
-                #[inline(always)]
-                |room| {
-                    let mut note = Note { room, length: 0 };
-                    note.put(b"/*< ", 3);
-                    let (names, name) = bodies.name_bytes(call.definition);
-                    note.put_name(names, name);
-                    // A call that a macro's body makes has no span.
-                    if let Text::File(file) = call.spelling.text {
-                        if line.file != file {
-                            line = Line::of(file, lines(file), call.spelling.start);
-                        }
-                        note.put(b" ", 1);
-                        line.write_position(call.spelling.start, &mut note);
-                        note.put(b"-", 1);
-                        line.write_position(call.spelling.start + call.spelling.length, &mut note);
-                    }
-                    note.put(b"*/", 2);
-                    note.length.into()
-                },
-            );
-            if annotated.len() >= WORTH_A_WRITE {
-                out.write_all(annotated.text())?;
-                annotated.shorten_to(0);
+            let mut closings = ended.closings;
+            while closings > 0 {
+                self.copy_up_to(output_end, plain);
+                self.annotated.fill(|room| {
+                    *room = *b"/*>*//*>*//*>*/ ";
+                    5 * closings.min(3)
+                });
+                closings = closings.saturating_sub(3);
             }
         }
-        for &(_, end) in open.iter().rev() {
-            stretch.close_at(end);
+    }
+
+    #[inline(always)]
+    fn copy_up_to(&mut self, offset: usize, plain: Held) {
+        if offset > self.copied {
+            self.annotated
+                .append(plain.bytes, self.copied - plain.start, offset - plain.start);
+            self.copied = offset;
         }
-        stretch.copy_up_to(usize::MAX);
+    }
+
+    #[inline(always)]
+    pub fn is_worth_a_write(&self) -> bool {
+        self.annotated.len() >= WORTH_A_WRITE
+    }
+
+    /// Whether every comment that belongs before this offset of the plain output has been written,
+    /// and none that belongs after it.
+    pub fn is_complete_at(&self, offset: usize) -> bool {
+        self.copied <= offset
+            && self
+                .open
+                .last()
+                .is_none_or(|innermost| innermost.output_end >= offset)
+            && self.waiting.iter().all(Vec::is_empty)
+    }
+
+    /// Writes the annotated text as far as the end of `plain`.
+    pub fn pass_on(&mut self, plain: Held, out: &mut dyn Write) -> io::Result<()> {
+        self.copy_up_to(plain.start + plain.bytes.len(), plain);
         out.write_all(self.annotated.text())?;
         self.annotated.shorten_to(0);
         Ok(())
+    }
+
+    /// Writes the last closing comments. `plain` ends where the output does.
+    pub fn finish(&mut self, plain: Held) {
+        let end = plain.start + plain.bytes.len();
+        // The run may have dropped its last newline.
+        if self.copied > end {
+            self.annotated.remove_last(b'\n');
+            self.copied = end;
+        }
+        let mut open = Vec::from_iter(self.waiting.drain(..).flatten());
+        open.append(&mut self.open);
+        open.iter_mut()
+            .for_each(|one| one.output_end = one.output_end.min(end));
+        self.open = open;
+        self.close_before(Place(isize::MAX), plain);
     }
 }

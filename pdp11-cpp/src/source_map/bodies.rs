@@ -7,9 +7,6 @@ use std::ops::Range;
 use crate::macros::{Macro, Use};
 use crate::source::{Extent, FileId};
 
-/// This follows the last name, so that `-K` can copy any short name at a fixed length.
-const NAME_PADDING: &str = "                ";
-
 #[derive(Debug, Default)]
 pub(super) struct Bodies {
     /// By the number of the definition.
@@ -46,8 +43,6 @@ impl Bodies {
         stretches: impl Iterator<Item = Stretch>,
     ) {
         debug_assert_eq!(definition.number as usize, self.entries.len());
-        self.names
-            .truncate(self.names.len().saturating_sub(NAME_PADDING.len()));
         self.names += &String::from_utf8_lossy(definition.significant_name());
         self.uses.extend_from_slice(definition.uses());
         self.stretches.extend(stretches);
@@ -58,7 +53,6 @@ impl Bodies {
             uses_end: self.uses.len() as u32,
             stretches_end: self.stretches.len() as u32,
         });
-        self.names += NAME_PADDING;
     }
 
     #[inline(always)]
@@ -72,15 +66,6 @@ impl Bodies {
 
     pub fn name(&self, definition: u32) -> &str {
         &self.names[self.range(definition, |entry| entry.name_end)]
-    }
-
-    /// The text of all the names, and where this one is in it.
-    #[inline(always)]
-    pub fn name_bytes(&self, definition: u32) -> (&[u8], Range<usize>) {
-        (
-            self.names.as_bytes(),
-            self.range(definition, |entry| entry.name_end),
-        )
     }
 
     pub fn site(&self, definition: u32) -> Option<Extent> {

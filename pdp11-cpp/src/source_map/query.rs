@@ -8,7 +8,8 @@ use std::sync::{Mutex, OnceLock};
 use super::bodies::Bodies;
 use super::log::Log;
 use super::reverse::ReverseIndex;
-use super::tracker::{Call, Slice, Text, Tracker};
+use super::spellings::{Slice, Text};
+use super::tracker::{Call, Run, Tracker};
 use crate::identity::FileIdentity;
 use crate::source::{Extent, FileId, LineIndex, Position, SourceFile, SourceFiles, Span};
 
@@ -46,7 +47,7 @@ pub struct SourceMap {
     length: usize,
     call_count: usize,
     /// The block that was asked about last, and the tracker that has acted it out.
-    last_block: Mutex<(Option<usize>, Tracker)>,
+    last_block: Mutex<Option<(usize, Tracker)>>,
     /// The copies of source text, and the calls.
     by_source: OnceLock<[ReverseIndex; 2]>,
 }
@@ -86,7 +87,7 @@ impl SourceMap {
         length: usize,
         call_count: usize,
     ) -> Self {
-        let (last_block, by_source) = (Mutex::new((None, Tracker::new(true))), OnceLock::new());
+        let (last_block, by_source) = (Mutex::new(None), OnceLock::new());
         Self {
             log,
             bodies,
@@ -101,29 +102,27 @@ impl SourceMap {
 
     /// Where the byte at this offset of the preprocessed text came from, if there is one.
     pub fn provenance(&self, offset: usize) -> Option<Provenance<'_>> {
-        self.with_byte(offset, |tracker, byte, first_call| {
-            let through = match byte.text {
-                Text::Replacement(call) => Some(Expansion {
-                    map: self,
-                    index: first_call + call as usize,
-                }),
-                _ => None,
-            };
-            match (tracker.narrow(byte, &self.bodies), through) {
+        self.with_run(offset, |_, run, first_call| {
+            let through = run.through.map(|call| Expansion {
+                map: self,
+                index: first_call + call as usize,
+            });
+            match (run.spelling, through) {
                 (
-                    Slice {
+                    Some(Slice {
                         text: Text::File(file),
                         start,
                         ..
-                    },
+                    }),
                     _,
                 ) => {
                     let SourceFile {
                         path: file, lines, ..
                     } = self.files.get(file);
+                    let position = lines.position(start + (offset - run.offset) as u32);
                     Provenance::Exact {
                         file,
-                        position: lines.position(start),
+                        position,
                         through,
                     }
                 }
@@ -137,11 +136,11 @@ impl SourceMap {
     ///
     /// The bytes of markers and of predefined macros are spelled nowhere.
     pub fn spelling(&self, offset: usize) -> Option<Span> {
-        let mut spelled = None;
-        self.with_byte(offset, |tracker, byte, _| {
-            tracker.spell(byte, &self.bodies, |place, _| spelled = place)
-        });
-        let (file, start) = spelled?;
+        let (file, start) = self.with_run(offset, |tracker, run, _| {
+            tracker
+                .in_file(run.spelling?, (offset - run.offset) as u32, &self.bodies)
+                .0
+        })??;
         Some(self.files.span(Extent {
             file,
             start,
@@ -231,13 +230,10 @@ impl SourceMap {
         let (mut seams, mut expected) = (Vec::new(), None);
         for block in 0..self.log.block_count() {
             self.with_block(block, |tracker| {
-                for (mut at, slice) in tracker.runs.clone().unwrap_or_default() {
-                    tracker.spell(slice, &self.bodies, |place, length| {
-                        seams.extend((place != expected).then_some(at));
-                        expected = place.map(|(file, start)| (file, start + length));
-                        at += length as usize;
-                    });
-                }
+                tracker.each_stretch(&self.bodies, |output, place| {
+                    seams.extend((place != expected).then_some(output.start));
+                    expected = place.map(|(file, start)| (file, start + output.len() as u32));
+                });
             });
         }
         seams
@@ -247,17 +243,12 @@ impl SourceMap {
         let (mut copies, mut calls) = (Vec::new(), Vec::new());
         for block in 0..self.log.block_count() {
             self.with_block(block, |tracker| {
-                for (mut at, slice) in tracker.runs.clone().unwrap_or_default() {
-                    tracker.spell(slice, &self.bodies, |place, length| {
-                        let source = place.map(|(file, start)| Extent {
-                            file,
-                            start,
-                            end: start + length,
-                        });
-                        copies.extend(source.map(|source| (source, at..at + length as usize)));
-                        at += length as usize;
-                    });
-                }
+                tracker.each_stretch(&self.bodies, |output, place| {
+                    if let Some((file, start)) = place {
+                        let end = start + output.len() as u32;
+                        copies.push((Extent { file, start, end }, output));
+                    }
+                });
                 let spelled =
                     |call| Some((self.extent_of(call, tracker)?, self.output_of_call(call)));
                 calls.extend(tracker.calls.iter().filter_map(spelled));
@@ -266,32 +257,37 @@ impl SourceMap {
         [copies, calls].map(ReverseIndex::new)
     }
 
-    fn with_block<R>(&self, block: usize, ask: impl FnOnce(&mut Tracker) -> R) -> R {
-        let mut last_block = self.last_block.lock().expect("no question panics");
-        let (last, tracker) = &mut *last_block;
-        if last.replace(block) != Some(block) {
-            tracker.restart(self.log.checkpoint(block));
-            tracker.follow(self.log.unpack(block), &self.bodies);
-            tracker.finish();
-        }
+    fn with_block<R>(&self, block: usize, ask: impl FnOnce(&Tracker) -> R) -> R {
+        let mut last = self.last_block.lock().expect("no question panics");
+        last.take_if(|(last, _)| *last != block);
+        let (_, tracker) = last.get_or_insert_with(|| (block, self.act_out(block)));
         ask(tracker)
     }
 
-    /// Gives `ask` a byte of the output as a slice, and the index of the first call in its block.
-    fn with_byte<R>(
-        &self,
-        offset: usize,
-        ask: impl FnOnce(&mut Tracker, Slice, usize) -> R,
-    ) -> Option<R> {
+    fn act_out(&self, block: usize) -> Tracker {
+        let (mut tracker, mut reading) = (
+            Tracker::new(self.log.checkpoint(block)),
+            self.log.start_of(block),
+        );
+        while let Some(step) = self.log.next_step(&mut reading) {
+            tracker.take(step, &self.bodies);
+        }
+        tracker.finish();
+        tracker
+    }
+
+    /// Gives `ask` the run that holds a byte of the output, and the index of its block's first call.
+    fn with_run<R>(&self, offset: usize, ask: impl FnOnce(&Tracker, Run, usize) -> R) -> Option<R> {
         let block = self.log.find_block(|start| start.output_offset <= offset);
-        self.with_block(block, |tracker| {
-            let runs = tracker.runs.as_ref().filter(|_| offset < self.length)?;
-            let (start, slice) = runs[runs.partition_point(|&(start, _)| start <= offset) - 1];
-            Some(ask(
-                tracker,
-                slice.part((offset - start) as u32, 1),
-                self.log.checkpoint(block).calls,
-            ))
+        (offset < self.length).then(|| {
+            self.with_block(block, |tracker| {
+                let after = tracker.runs.partition_point(|run| run.offset <= offset);
+                ask(
+                    tracker,
+                    tracker.runs[after - 1],
+                    self.log.checkpoint(block).calls,
+                )
+            })
         })
     }
 
@@ -305,7 +301,7 @@ impl SourceMap {
             text,
             start,
             length,
-        } = call.spelling;
+        } = call.spelling?;
         let definition = match text {
             Text::File(file) => {
                 return Some(Extent {
@@ -315,7 +311,6 @@ impl SourceMap {
                 });
             }
             Text::Body(outer) => tracker.calls[outer as usize].definition,
-            _ => return None,
         };
         let (name, unbroken) = self.bodies.spelling(definition, start);
         let (file, name) = name.filter(|_| unbroken >= call.name_length)?;

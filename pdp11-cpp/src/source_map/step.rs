@@ -3,10 +3,10 @@
 use crate::lexer::Place;
 use crate::source::FileId;
 
-/// One movement of text. The last number of each is a length.
+/// One movement of text. Its last number is a length, unless it says otherwise.
 ///
-/// A call is a `Name`, then for a function-like macro some `Gather`s and an `Actual` for each
-/// actual, and then a `Replace`.
+/// A call is a `Name`, then for a function-like macro some `Gather`s and a `Split` for each
+/// comma between actuals, and then a `Replace`.
 #[derive(Clone, Copy)]
 pub(crate) enum Step {
     /// Bytes of the window went to the output.
@@ -19,24 +19,29 @@ pub(crate) enum Step {
     Gather(Place, u32),
     /// Bytes that are nowhere in the source went to the actuals.
     GatherMade(u32),
-    /// So many of the gathered bytes are the next actual. A `,` or `)` follows them.
-    Actual(u32),
+    /// Another actual starts at this offset of the gathered bytes.
+    Split(u32),
     /// The replacement is not plain substitution, and gets this range of the body in front.
     PrependBody(u32, u32),
     /// It gets this range of the gathered bytes in front.
     PrependGathered(u32, u32),
     /// It gets bytes that are nowhere in the source in front.
     PrependMade(u32),
-    /// The replacement was pushed back, so that it ends where the call did.
-    Replace {
-        definition: u32,
-        is_written: bool,
-        length: u32,
-    },
+    /// The replacement of the definition with this number was pushed back, and ends where the call did.
+    Replace(u32, u32),
     /// The window is now this header's.
     Enter(FileId),
     /// The window is this includer's again.
     Return(FileId),
+}
+
+/// The text of a call that was read in one stretch, as nearly all are.
+#[derive(Clone, Copy)]
+pub(crate) struct PlainCall {
+    pub name: Place,
+    pub name_length: u32,
+    /// Where its actuals start, and their length with the `)`.
+    pub actuals: Option<(Place, u32)>,
 }
 
 /// A point of a run at which no replacement is waiting, so that steps can be followed from there.

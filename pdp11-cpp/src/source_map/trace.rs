@@ -1,172 +1,143 @@
-//! Collects the steps of a run, for the source map, for `-K`, or for both.
+//! Collects the steps of a run for the source map.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::annotate::Annotator;
 use super::bodies::{Bodies, Stretch};
-use super::log::Log;
+use super::log::{Log, Reading};
 use super::query::SourceMap;
-use super::step::{Checkpoint, Step};
+use super::step::{Checkpoint, PlainCall, Step};
 use super::tracker::Tracker;
 use crate::directive::Definition;
 use crate::lexer::{Lexer, Place};
 use crate::macros::Macro;
-use crate::source::{Extent, FileId, LineIndex, SourceFiles};
+use crate::source::{Extent, SourceFiles};
 
-/// A block of the log ends at the first checkpoint after this many steps. A question to the map
+/// A block of the log ends at the first checkpoint after this many bytes. A question to the map
 /// costs the unpacking of one block.
-const STEPS_IN_BLOCK: usize = 512;
+const BLOCK_LENGTH: usize = 768;
 
 pub(crate) struct Trace {
-    /// The steps that have yet to go to the log and to the tracker.
-    steps: Vec<Step>,
     /// Where the run is now, which is a checkpoint only while no replacement is waiting.
     now: Checkpoint,
     /// For each includer, whether it or one above it stands inside a replacement.
     includers_wait: Vec<bool>,
     bodies: Bodies,
-    log: Option<Log>,
-    /// It follows every step for `-K`. For the map alone it starts only when it is first needed.
-    tracker: Option<Tracker>,
-    annotator: Option<Annotator>,
+    log: Log,
+    /// If a `#define` in the log's last block has needed one, a tracker and how far it has come.
+    tracker: Option<(Tracker, Reading)>,
 }
 
 impl Trace {
-    pub fn new(makes_map: bool, annotates: bool) -> Self {
+    pub fn new() -> Self {
         Self {
-            steps: Vec::new(),
             now: Checkpoint::START,
             includers_wait: Vec::new(),
             bodies: Bodies::default(),
-            log: makes_map.then(Log::new),
-            tracker: annotates.then(|| Tracker::new(false)),
-            annotator: annotates.then(Annotator::default),
+            log: Log::new(),
+            tracker: None,
         }
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, step: Step) {
-        self.steps.push(step);
-    }
-
-    /// Takes a step that adds `length` bytes to the output.
-    #[inline(always)]
-    pub fn write(&mut self, step: Step, length: usize) {
-        if length > 0 {
-            self.steps.push(step);
-            self.now.output_offset += length;
+    /// Takes a step that is not a `Write`, a `Name` or a `Replace`.
+    pub fn take(&mut self, step: Step) {
+        self.log.add_any(step);
+        match step {
+            Step::Generate(length) => self.now.output_offset += length as usize,
+            Step::Enter(header) => self.now.file = header,
+            Step::Return(includer) => {
+                self.includers_wait.pop();
+                self.now.file = includer;
+            }
+            _ => {}
         }
     }
 
-    /// Each actual reaches from one of `starts` to the byte before the next.
+    /// Takes bytes of the window that went to the output.
     #[inline(always)]
-    pub fn split_actuals(&mut self, starts: &[u32]) {
-        for pair in starts.windows(2) {
-            self.steps.push(Step::Actual(pair[1] - pair[0] - 1));
-        }
+    pub fn write(&mut self, place: Place, length: usize) {
+        self.now.output_offset += length;
+        self.log.add(
+            #[inline(always)]
+            |packer| packer.take(Step::Write(place, length as u32)),
+        );
     }
 
-    #[inline(never)]
-    pub fn write_newlines(&mut self, place: Place, text: &[u8]) {
-        for at in memchr::memchr_iter(b'\n', text) {
-            self.write(Step::Write(Place(place.0 + at as isize), 1), 1);
-        }
+    /// Starts on a call whose steps come one by one.
+    pub fn begin_call(&mut self, name: Place, length: u32, is_in_replacement: bool) {
+        self.end_long_block(is_in_replacement);
+        self.log.add_any(Step::Name(name, length));
     }
 
+    /// Takes a call that has been replaced. `text` is all of it, unless `begin_call` began it.
     #[inline(always)]
-    pub fn begin_call(&mut self, name: Step, is_in_replacement: bool) {
-        if self.steps.len() >= STEPS_IN_BLOCK {
-            self.rest(is_in_replacement);
+    pub fn call(
+        &mut self,
+        definition: &Macro,
+        text: Option<PlainCall>,
+        splits: &[u32],
+        is_in_replacement: bool,
+        length: usize,
+    ) {
+        if text.is_some() {
+            self.end_long_block(is_in_replacement);
         }
-        self.steps.push(name);
-    }
-
-    #[inline(always)]
-    pub fn replace(&mut self, definition: u32, length: u32, is_written: bool) {
-        self.steps.push(Step::Replace {
-            definition,
-            is_written,
-            length,
-        });
+        let (few, others) = splits.split_at(splits.len().min(Log::STEPS_AT_ONCE - 3));
+        let replace = Step::Replace(definition.number, length as u32);
+        self.log.add(
+            #[inline(always)]
+            |packer| {
+                if let Some(text) = text {
+                    packer.take(Step::Name(text.name, text.name_length));
+                    if let Some((place, length)) = text.actuals {
+                        packer.take(Step::Gather(place, length));
+                    }
+                }
+                for &start in few {
+                    packer.take(Step::Split(start));
+                }
+                if others.is_empty() {
+                    packer.take(replace);
+                }
+            },
+        );
+        if !others.is_empty() {
+            self.end_long_call(others, replace);
+        }
         self.now.calls += 1;
     }
 
-    pub fn enter(&mut self, header: FileId, is_in_replacement: bool) {
-        self.includers_wait
-            .push(!self.is_settled(is_in_replacement));
-        self.steps.push(Step::Enter(header));
-        self.now.file = header;
-    }
-
-    pub fn return_to(&mut self, includer: FileId) {
-        self.includers_wait.pop();
-        self.steps.push(Step::Return(includer));
-        self.now.file = includer;
-    }
-
-    fn is_settled(&self, is_in_replacement: bool) -> bool {
-        !is_in_replacement && self.includers_wait.last() != Some(&true)
-    }
-
-    fn flush(&mut self) {
-        if let Some(log) = &mut self.log {
-            log.pack(&self.steps);
-        }
-        if let Some(tracker) = &mut self.tracker {
-            tracker.follow(self.steps.iter().copied(), &self.bodies);
-        }
-        self.steps.clear();
-    }
-
-    /// Hands the steps on, and ends the block if it can. No call may be half read.
     #[cold]
-    fn rest(&mut self, is_in_replacement: bool) {
-        if !self.is_settled(is_in_replacement) {
-            // It waits for a checkpoint, unless one call has gone on for very long.
-            if self.steps.len() >= 16 * STEPS_IN_BLOCK {
-                self.flush();
-            }
-            return;
-        }
-        self.flush();
-        if let Some(log) = &mut self.log {
-            log.begin_block(self.now);
-        }
-        if let (Some(tracker), None) = (&mut self.tracker, &self.annotator) {
-            tracker.restart(self.now);
+    fn end_long_call(&mut self, splits: &[u32], replace: Step) {
+        let splits = splits.iter().map(|&start| Step::Split(start));
+        splits
+            .chain([replace])
+            .for_each(|step| self.log.add_any(step));
+    }
+
+    /// Notes that a header is about to be entered.
+    pub fn put_aside(&mut self, is_in_replacement: bool) {
+        self.includers_wait
+            .push(is_in_replacement || self.has_waiting_includer());
+    }
+
+    fn has_waiting_includer(&self) -> bool {
+        self.includers_wait.last() == Some(&true)
+    }
+
+    /// Ends the log's block, if it is long and this is a checkpoint. No call may be half read.
+    #[inline(always)]
+    pub fn end_long_block(&mut self, is_in_replacement: bool) {
+        if self.log.block_length() >= BLOCK_LENGTH && !is_in_replacement {
+            self.end_block();
         }
     }
 
-    /// Whether all the output but its last byte can be passed on now. No call may be half read.
-    pub fn lets_output_go(&mut self, is_in_replacement: bool) -> bool {
-        let is_settled = self.is_settled(is_in_replacement);
-        if is_settled && !self.steps.is_empty() {
-            self.rest(is_in_replacement);
+    #[cold]
+    fn end_block(&mut self) {
+        if !self.has_waiting_includer() {
+            self.log.begin_block(self.now);
+            self.tracker = None;
         }
-        match (&self.annotator, &self.tracker) {
-            (Some(_), Some(tracker)) => {
-                is_settled && tracker.last_call_end < self.now.output_offset
-            }
-            _ => true,
-        }
-    }
-
-    /// Writes the next stretch of the output, with the comments of `-K` if those are wanted.
-    pub fn pass_on<'l>(
-        &mut self,
-        text: &[u8],
-        lines: &dyn Fn(FileId) -> &'l LineIndex,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        self.flush();
-        let (Some(annotator), Some(tracker)) = (&mut self.annotator, &mut self.tracker) else {
-            return out.write_all(text);
-        };
-        tracker.finish();
-        annotator.write(text, &tracker.calls, &self.bodies, lines, out)?;
-        tracker.restart(self.now);
-        Ok(())
     }
 
     /// `source` is what the macro was read from, unless it is predefined.
@@ -189,35 +160,30 @@ impl Trace {
     /// A `#define` among the actuals of a call is spelled elsewhere than the lexer says.
     #[cold]
     fn define_in_replacement(&mut self, definition: &Macro, source: &Definition, lexer: &Lexer) {
-        self.flush();
-        let tracker = self.tracker.get_or_insert_with(|| {
-            let log = self
-                .log
-                .as_ref()
-                .expect("a trace without a tracker has a log");
-            let (mut tracker, block) = (Tracker::new(false), log.block_count() - 1);
-            tracker.restart(log.checkpoint(block));
-            tracker.follow(log.unpack(block), &self.bodies);
-            tracker
+        let block = self.log.block_count() - 1;
+        let (tracker, reading) = self.tracker.get_or_insert_with(|| {
+            (
+                Tracker::new(self.log.checkpoint(block)),
+                self.log.start_of(block),
+            )
         });
-        let mut spell = |at: usize, index: Option<usize>, length: usize| {
-            let (mut at, mut stretches) = (at as u32, Vec::new());
-            let mut add = |place: Option<(FileId, u32)>, length| {
+        while let Some(step) = self.log.next_step(reading) {
+            tracker.take(step, &self.bodies);
+        }
+        let spell = |at: usize, index: Option<usize>, length: usize| {
+            let (mut done, mut stretches) = (0, Vec::new());
+            while done < length {
+                let rest = (length - done) as u32;
+                let (place, alike) = index.map_or((None, rest), |index| {
+                    tracker.window_in_file(lexer.place(index + done), rest, &self.bodies)
+                });
                 let (file, offset) = place.unzip();
                 stretches.push(Stretch {
-                    at,
+                    at: (at + done) as u32,
                     file,
                     offset: offset.unwrap_or(0),
                 });
-                at += length;
-            };
-            match index {
-                Some(index) => {
-                    tracker.each_in_window(lexer.place(index), length as u32, |tracker, slice| {
-                        tracker.spell(slice, &self.bodies, &mut add);
-                    })
-                }
-                None => add(None, length as u32),
+                done += alike as usize;
             }
             stretches
         };
@@ -250,21 +216,20 @@ impl Trace {
         self.bodies.add(definition, site, stretches.into_iter());
     }
 
-    /// The map of an output of this length, if one was wanted.
+    /// The map of an output of this length.
     pub fn into_map(
-        mut self,
+        self,
         length: usize,
         files: SourceFiles,
         working_dir: Option<PathBuf>,
-    ) -> Option<SourceMap> {
-        self.flush();
-        Some(SourceMap::new(
-            self.log?,
+    ) -> SourceMap {
+        SourceMap::new(
+            self.log,
             self.bodies,
             files,
             working_dir,
             length,
             self.now.calls,
-        ))
+        )
     }
 }
