@@ -77,11 +77,13 @@ impl Buffer {
     /// Has `write` fill some of the next `N` bytes, and appends as many as it says.
     #[inline(always)]
     pub fn fill<const N: usize>(&mut self, write: impl FnOnce(&mut [u8; N]) -> usize) {
-        if self.bytes.len() - self.length < N {
+        loop {
+            if let Some(room) = self.bytes.as_mut_slice()[self.length..].first_chunk_mut() {
+                self.length += write(room);
+                return;
+            }
             self.add_room();
         }
-        let room = self.bytes[self.length..].first_chunk_mut();
-        self.length += write(room.expect("room has just been added"));
     }
 
     #[cold]

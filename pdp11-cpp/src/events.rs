@@ -3,7 +3,7 @@
 //! The engine reports each thing that happens here, once, and this hands it to whoever listens: the
 //! recorder of header digests, the trace that becomes the source map, the annotator of `-K`, and the
 //! journal that becomes the report's events. With no listener, an event in a directive costs the
-//! test of a flag, and the loop over text is compiled without any.
+//! test of a flag, and one in text costs nothing.
 
 use std::sync::Arc;
 
@@ -23,6 +23,35 @@ pub(crate) struct Events<'s> {
     pub journal: Option<Box<Journal<'s>>>,
 }
 
+/// Who may be listening. The loop over text is compiled once for each, without the other events.
+pub(crate) trait Audience {
+    const TRACE: bool = false;
+    const ANNOTATOR: bool = false;
+    /// The recorder and the journal. The engine also counts `-Wall` and a header's budget here.
+    const OTHERS: bool = false;
+}
+
+pub(crate) struct Nobody;
+pub(crate) struct TraceAlone;
+pub(crate) struct AnnotatorAlone;
+pub(crate) struct Anybody;
+
+impl Audience for Nobody {}
+
+impl Audience for TraceAlone {
+    const TRACE: bool = true;
+}
+
+impl Audience for AnnotatorAlone {
+    const ANNOTATOR: bool = true;
+}
+
+impl Audience for Anybody {
+    const TRACE: bool = true;
+    const ANNOTATOR: bool = true;
+    const OTHERS: bool = true;
+}
+
 /// A call that has been replaced.
 #[derive(Clone, Copy)]
 pub(crate) struct Expansion<'a, 's> {
@@ -40,11 +69,6 @@ pub(crate) struct Expansion<'a, 's> {
 
 /// What becomes of macros, conditionals and files.
 impl<'s> Events<'s> {
-    #[inline(always)]
-    pub fn has_listener(&self) -> bool {
-        self.recorder.is_on() || self.wants_every_step()
-    }
-
     /// Whether a listener needs more than a digest holds.
     #[inline(always)]
     pub fn wants_every_step(&self) -> bool {
@@ -102,7 +126,12 @@ impl<'s> Events<'s> {
 
     /// A replacement has been pushed back, after all of `output` was written.
     #[inline(always)]
-    pub fn expanded(&mut self, expansion: Expansion<'_, 's>, lexer: &mut Lexer, output: Held) {
+    pub fn expanded<A: Audience>(
+        &mut self,
+        expansion: Expansion<'_, 's>,
+        lexer: &mut Lexer,
+        output: Held,
+    ) {
         let Expansion {
             definition,
             in_replacement_at,
@@ -111,14 +140,20 @@ impl<'s> Events<'s> {
             length,
             is_written,
         } = expansion;
-        self.recorder.used(definition);
-        if let Some(journal) = &mut self.journal {
+        if A::OTHERS {
+            self.recorder.used(definition);
+        }
+        if A::OTHERS
+            && let Some(journal) = &mut self.journal
+        {
             journal.note(
                 Happening::Expand(definition),
                 lexer.spot_of_call(in_replacement_at),
             );
         }
-        if let Some(trace) = &mut self.trace {
+        if A::TRACE
+            && let Some(trace) = &mut self.trace
+        {
             trace.call(
                 definition,
                 text,
@@ -127,7 +162,9 @@ impl<'s> Events<'s> {
                 length,
             );
         }
-        if let Some(annotator) = &mut self.annotator {
+        if A::ANNOTATOR
+            && let Some(annotator) = &mut self.annotator
+        {
             annotator.call(definition, text, splits, is_written, output, lexer.feed());
         }
     }
@@ -181,7 +218,7 @@ impl<'s> Events<'s> {
 /// How text moves, which only the trace and the annotator want to know.
 impl Events<'_> {
     #[inline(always)]
-    fn follows_text(&self) -> bool {
+    pub fn follows_text(&self) -> bool {
         self.trace.is_some() || self.annotator.is_some()
     }
 
@@ -215,19 +252,23 @@ impl Events<'_> {
 
     #[inline(never)]
     fn pass_on_write(&mut self, place: Place, length: usize) {
-        self.wrote_before_call(place, length);
+        self.wrote_before_call::<Anybody>(place, length);
     }
 
     /// The same as [`wrote`](Self::wrote), with all its code inline.
     #[inline(always)]
-    pub fn wrote_before_call(&mut self, place: Place, length: usize) {
+    pub fn wrote_before_call<A: Audience>(&mut self, place: Place, length: usize) {
         if length == 0 {
             return;
         }
-        if let Some(trace) = &mut self.trace {
+        if A::TRACE
+            && let Some(trace) = &mut self.trace
+        {
             trace.write(place, length);
         }
-        if let Some(annotator) = &mut self.annotator {
+        if A::ANNOTATOR
+            && let Some(annotator) = &mut self.annotator
+        {
             annotator.write(place, length);
         }
     }
@@ -251,7 +292,7 @@ impl Events<'_> {
     }
 
     /// A call starts with this text. It is not plain, so more events follow before it is expanded.
-    #[inline(always)]
+    #[inline(never)]
     pub fn began_call(&mut self, text: PlainCall, is_in_replacement: bool, output: Held) {
         if let Some(trace) = &mut self.trace {
             trace.begin_call(text.name, text.name_length, is_in_replacement);

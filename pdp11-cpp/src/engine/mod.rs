@@ -29,7 +29,7 @@ use std::path::Path;
 use bumpalo::Bump;
 
 use crate::directive::Parser;
-use crate::events::Events;
+use crate::events::{Anybody, Audience, Events};
 use crate::expander::Expander;
 use crate::headers::Headers;
 use crate::identity::FileIdentity;
@@ -123,7 +123,7 @@ impl Engine<'_> {
         let mut forced_includes = self.options.forced_includes.iter();
         let mut at_line_start = true;
         loop {
-            self.pass_on_output_before::<true>(self.input.lexer.at())?;
+            self.pass_on_output_before::<Anybody>(self.input.lexer.at())?;
             let has_text = self.input.lexer.refill();
             if forced_includes.len() > 0
                 && self.input.depth() == 0
@@ -197,8 +197,8 @@ impl Engine<'_> {
 
     /// Writes what has gathered from the text before this index of the window, if it is enough.
     #[inline(always)]
-    fn pass_on_output_before<const WATCHED: bool>(&mut self, index: usize) -> Result<(), Halt> {
-        let annotator = self.events.annotator.as_ref().filter(|_| WATCHED);
+    fn pass_on_output_before<A: Audience>(&mut self, index: usize) -> Result<(), Halt> {
+        let annotator = self.events.annotator.as_ref().filter(|_| A::ANNOTATOR);
         if self.output.is_worth_a_write() || annotator.is_some_and(|one| one.is_worth_a_write()) {
             self.try_to_pass_on_output(index)
         } else {

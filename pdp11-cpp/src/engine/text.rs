@@ -8,12 +8,12 @@ use std::mem::take;
 use super::Engine;
 use super::messages::Level;
 use crate::bytes::quoted;
-use crate::events::Expansion;
+use crate::events::{AnnotatorAlone, Anybody, Audience, Expansion, Nobody, TraceAlone};
 use crate::expander::{Call, Pause, Recipe, Replaced};
 use crate::lexer::{Lexer, Next, Place, Spot, Token, TokenKind};
 use crate::limits::{self, Halt};
 use crate::macros::{Macro, MacroKind, Name};
-use crate::scan::{Scan, with_scan};
+use crate::scan::{Native, Scalar, Scan, Scanner, Vectors, with_scan};
 use crate::source_map::PlainCall;
 use crate::{Problem, traps};
 
@@ -45,20 +45,45 @@ impl Context {
 }
 
 impl<'s> Engine<'s> {
+    #[inline(always)]
     pub(super) fn live_text(&mut self, at_line_start: bool) -> Result<bool, Halt> {
-        let is_watched =
-            self.events.has_listener() || self.options.extra_warnings || self.budget.is_in_header();
-        if is_watched {
-            with_scan!(self.input.lexer.scanner, |scan| self
-                .scan_live_text::<true>(scan, at_line_start))
-        } else {
-            with_scan!(self.input.lexer.scanner, |scan| self
-                .scan_live_text::<false>(scan, at_line_start))
+        let Scanner::Vector(native) = self.input.lexer.scanner else {
+            return self.scan_without_vectors(at_line_start);
+        };
+        let events = &self.events;
+        let has_others = events.recorder.is_on()
+            || events.journal.is_some()
+            || self.options.extra_warnings
+            || self.budget.is_in_header();
+        match (has_others, &events.trace, &events.annotator) {
+            (false, None, None) => self.scan_with_vectors::<Nobody>(native, at_line_start),
+            (false, Some(_), None) => self.scan_with_vectors::<TraceAlone>(native, at_line_start),
+            (false, None, Some(_)) => {
+                self.scan_with_vectors::<AnnotatorAlone>(native, at_line_start)
+            }
+            _ => self.scan_with_vectors::<Anybody>(native, at_line_start),
         }
     }
 
+    #[inline(never)]
+    fn scan_without_vectors(&mut self, at_line_start: bool) -> Result<bool, Halt> {
+        self.scan_live_text::<Anybody>(Scalar, at_line_start)
+    }
+
     #[inline(always)]
-    fn scan_live_text<const WATCHED: bool>(
+    fn scan_with_vectors<A: Audience>(
+        &mut self,
+        native: Native,
+        at_line_start: bool,
+    ) -> Result<bool, Halt> {
+        native.enable(
+            #[inline(always)]
+            move || self.scan_live_text::<A>(Vectors(native), at_line_start),
+        )
+    }
+
+    #[inline(always)]
+    fn scan_live_text<A: Audience>(
         &mut self,
         scan: impl Scan,
         mut at_line_start: bool,
@@ -66,10 +91,10 @@ impl<'s> Engine<'s> {
         // The text from here on has yet to be copied. Most tokens that the scanner stops at turn out
         // to need nothing, and so are copied later, together with their neighbours.
         let mut uncopied = self.input.lexer.at();
-        let warns = WATCHED && self.options.extra_warnings;
+        let warns = A::OTHERS && self.options.extra_warnings;
         loop {
             let (from, lexer) = (self.input.lexer.at(), &mut self.input.lexer);
-            let filter = match WATCHED {
+            let filter = match A::OTHERS {
                 true => self.events.recorder.filter_or(self.macros.filter()),
                 false => self.macros.filter(),
             };
@@ -78,7 +103,7 @@ impl<'s> Engine<'s> {
                     if warns {
                         self.warn_of_text(from, None, take(&mut at_line_start));
                     }
-                    uncopied = self.name_in_text::<WATCHED>(scan, name, head, uncopied)?;
+                    uncopied = self.name_in_text::<A>(scan, name, head, uncopied)?;
                     continue;
                 }
                 Next::Other(token) => Some(token),
@@ -91,7 +116,7 @@ impl<'s> Engine<'s> {
                 self.copy(uncopied, self.input.lexer.at());
                 return Ok(false);
             };
-            if WATCHED && !matches!(token.kind, TokenKind::Newline | TokenKind::Number) {
+            if A::OTHERS && !matches!(token.kind, TokenKind::Newline | TokenKind::Number) {
                 self.budget.spend_in_header(limits::work::TOKEN);
             }
             if matches!(token.kind, TokenKind::Comment) || !self.input.lexer.is_copied_whole(token)
@@ -110,7 +135,7 @@ impl<'s> Engine<'s> {
 
     /// Consumes a name, and any call that it starts. It gives where the text yet to be copied starts.
     #[inline(always)]
-    fn name_in_text<const WATCHED: bool>(
+    fn name_in_text<A: Audience>(
         &mut self,
         scan: impl Scan,
         mut name: Token,
@@ -119,17 +144,15 @@ impl<'s> Engine<'s> {
     ) -> Result<usize, Halt> {
         loop {
             self.input.lexer.consume(name);
-            let Some(definition) = self.look_up_with_head::<WATCHED>(name, head) else {
+            let Some(definition) = self.look_up_with_head::<A>(name, head) else {
                 return Ok(uncopied);
             };
             let lexer = &self.input.lexer;
             self.output.append(lexer.bytes(), uncopied, name.start);
-            if WATCHED {
-                self.events
-                    .wrote_before_call(lexer.place(uncopied), name.start - uncopied);
-            }
-            self.pass_on_output_before::<WATCHED>(name.start)?;
-            let length = match self.call::<WATCHED>(scan, definition, name, Context::Text)? {
+            self.events
+                .wrote_before_call::<A>(lexer.place(uncopied), name.start - uncopied);
+            self.pass_on_output_before::<A>(name.start)?;
+            let length = match self.call::<A>(scan, definition, name, Context::Text)? {
                 Outcome::NoCall => return Ok(name.start),
                 Outcome::Unusual => return Ok(self.input.lexer.at()),
                 Outcome::Replaced(length) => length,
@@ -221,21 +244,17 @@ impl<'s> Engine<'s> {
 
     #[inline(always)]
     pub(super) fn look_up(&mut self, name: Token) -> Option<&'s Macro<'s>> {
-        self.look_up_with_head::<true>(name, self.input.lexer.head(name))
+        self.look_up_with_head::<Anybody>(name, self.input.lexer.head(name))
     }
 
     /// The same, for a name whose first eight bytes have been read already.
     #[inline(always)]
-    fn look_up_with_head<const WATCHED: bool>(
-        &mut self,
-        name: Token,
-        head: u64,
-    ) -> Option<&'s Macro<'s>> {
+    fn look_up_with_head<A: Audience>(&mut self, name: Token, head: u64) -> Option<&'s Macro<'s>> {
         let found = match name.end - name.start {
             ..=8 => self.macros.find(Name::short(head)),
             _ => self.find_long_name(name.start, name.end, head),
         };
-        if WATCHED {
+        if A::OTHERS {
             self.events.looked_up(&self.input.lexer, name, found);
         }
         found
@@ -266,13 +285,13 @@ impl<'s> Engine<'s> {
         name: Token,
         context: Context,
     ) -> Result<bool, Halt> {
-        let outcome = self.call::<true>(self.input.lexer.scanner, definition, name, context)?;
+        let outcome = self.call::<Anybody>(self.input.lexer.scanner, definition, name, context)?;
         Ok(!matches!(outcome, Outcome::NoCall))
     }
 
     /// If the name just consumed starts a call, consumes the call and pushes its replacement back.
     #[inline(always)]
-    fn call<const WATCHED: bool>(
+    fn call<A: Audience>(
         &mut self,
         scan: impl Scan,
         definition: &'s Macro<'s>,
@@ -292,7 +311,7 @@ impl<'s> Engine<'s> {
         let MacroKind::Function { formals } = definition.kind else {
             let call = begin(&mut self.input.lexer, name.end);
             return match definition.kind {
-                MacroKind::Object => self.replace::<WATCHED>(call, Some(text), Recipe::Body),
+                MacroKind::Object => self.replace::<A>(call, Some(text), Recipe::Body),
                 _ => self.replace_computed(call, text),
             };
         };
@@ -309,8 +328,10 @@ impl<'s> Engine<'s> {
             (call, plain) = (begin(lexer, end), Some(text));
         } else {
             let open = begin(lexer, name.end);
-            self.events
-                .began_call(text, open.in_replacement_at.is_some(), self.output.held());
+            if A::TRACE || A::ANNOTATOR {
+                self.events
+                    .began_call(text, open.in_replacement_at.is_some(), self.output.held());
+            }
             match self.read_other_actuals(open, is_closed, context)? {
                 Some((closed, 0)) => (call, plain) = (closed, None),
                 Some((closed, owed)) => {
@@ -321,7 +342,7 @@ impl<'s> Engine<'s> {
             }
         }
         self.check_count(call, formals);
-        self.replace::<WATCHED>(call, plain, Recipe::Substitution)
+        self.replace::<A>(call, plain, Recipe::Substitution)
     }
 
     #[inline(always)]
@@ -349,12 +370,12 @@ impl<'s> Engine<'s> {
 
     #[cold]
     fn replace_unusually(&mut self, call: Call<'s>, recipe: Recipe) -> Result<Outcome, Halt> {
-        self.replace::<true>(call, None, recipe)
+        self.replace::<Anybody>(call, None, recipe)
             .and(Ok(Outcome::Unusual))
     }
 
     #[inline(always)]
-    fn replace<const WATCHED: bool>(
+    fn replace<A: Audience>(
         &mut self,
         call: Call<'s>,
         plain: Option<PlainCall>,
@@ -372,7 +393,7 @@ impl<'s> Engine<'s> {
             self.stop_runaway()?;
             return Ok(Outcome::Unusual);
         };
-        if WATCHED {
+        if A::TRACE || A::ANNOTATOR || A::OTHERS {
             let splits = match recipe {
                 Recipe::Body | Recipe::Computed(_) => &[],
                 _ => self.expander.actuals.splits(),
@@ -386,7 +407,9 @@ impl<'s> Engine<'s> {
                 is_written: call.is_written,
             };
             self.events
-                .expanded(expansion, &mut input.lexer, self.output.held());
+                .expanded::<A>(expansion, &mut input.lexer, self.output.held());
+        }
+        if A::OTHERS {
             if self.options.extra_warnings && call.is_written {
                 self.warn_of_joining(call, length);
             }

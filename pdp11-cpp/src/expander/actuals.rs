@@ -1,5 +1,6 @@
 //! Reads the actuals of a call.
 
+use std::mem::take;
 use std::ops::Range;
 
 use crate::buffer::Buffer;
@@ -17,6 +18,8 @@ pub(crate) struct Actuals {
     depth: usize,
     /// While reading is paused, how many newlines it has passed.
     newlines: usize,
+    /// Whether the plain text before the next token has been read already.
+    is_at_token: bool,
 }
 
 /// Why reading actuals has stopped.
@@ -38,6 +41,7 @@ impl Actuals {
             starts: vec![0],
             depth: 0,
             newlines: 0,
+            is_at_token: false,
         }
     }
 
@@ -53,7 +57,7 @@ impl Actuals {
         // The spent bytes before the actuals serve as their padding.
         self.text.set(lexer.bytes(), from - SHORT, lexer.at());
         if !is_closed {
-            (self.depth, self.newlines) = (depth, 0);
+            (self.depth, self.newlines, self.is_at_token) = (depth, 0, true);
         }
         is_closed
     }
@@ -94,7 +98,7 @@ impl Actuals {
         let (from, mut depth) = (lexer.at(), self.depth);
         let origin = from.wrapping_sub(self.length());
         let pause = loop {
-            if self.split(origin, &mut depth, scan, lexer) {
+            if !take(&mut self.is_at_token) && self.split(origin, &mut depth, scan, lexer) {
                 let balances = lexer.rules.balances_newlines;
                 let newlines_owed = if balances { self.newlines } else { 0 };
                 lexer.uncount(newlines_owed);
@@ -147,8 +151,10 @@ impl Actuals {
 
     #[inline(always)]
     fn copy(&mut self, lexer: &Lexer, start: usize, end: usize, events: &mut Events) {
-        self.text.append(lexer.bytes(), start, end);
-        events.gathered(lexer.place(start), end - start);
+        if end > start {
+            self.text.append(lexer.bytes(), start, end);
+            events.gathered(lexer.place(start), end - start);
+        }
     }
 
     #[inline(always)]

@@ -183,22 +183,31 @@ impl Annotator {
     /// Writes the closing comments of the replacements that end before a place.
     #[inline(always)]
     pub fn close_before(&mut self, Place(place): Place, plain: Held) {
-        let mut output_end = 0;
-        while let Some(ended) = self.open.pop_if(|one| one.end <= place) {
-            output_end = output_end.max(ended.output_end);
+        const AT_ONCE: usize = 6;
+        while let Some(Open {
+            output_end,
+            mut closings,
+            ..
+        }) = self.open.pop_if(|one| one.end <= place)
+        {
             if let Some(outer) = self.open.last_mut() {
                 outer.output_end = outer.output_end.max(output_end);
             }
-            let mut closings = ended.closings;
-            while closings > 0 {
-                self.copy_up_to(output_end, plain);
-                self.annotated.fill(|room| {
-                    *room = *b"/*>*//*>*//*>*/ ";
-                    5 * closings.min(3)
-                });
-                closings = closings.saturating_sub(3);
+            self.copy_up_to(output_end, plain);
+            while closings > AT_ONCE {
+                self.write_closings(AT_ONCE);
+                closings -= AT_ONCE;
             }
+            self.write_closings(closings);
         }
+    }
+
+    #[inline(always)]
+    fn write_closings(&mut self, count: usize) {
+        self.annotated.fill(|room| {
+            *room = *b"/*>*//*>*//*>*//*>*//*>*//*>*/  ";
+            count * b"/*>*/".len()
+        });
     }
 
     #[inline(always)]
