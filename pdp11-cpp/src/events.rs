@@ -177,8 +177,11 @@ impl<'s> Events<'s> {
     }
 
     /// An arm of the conditional at this depth has ended.
+    #[inline(always)]
     pub fn ended_arm(&mut self, depth: usize) {
-        self.recorder.ended_arm(depth);
+        if self.recorder.is_on() {
+            self.recorder.ended_arm(depth);
+        }
     }
 
     /// The includer's lexer has been put aside, for a header that is named at `name`.

@@ -1,7 +1,6 @@
 //! The operand of `#include`.
 
-use super::{Command, Host, expands, ignore_comment, operand};
-use crate::Problem;
+use super::{Host, expanded_operand, expands, ignore_comment};
 use crate::lexer::{Spot, Token, TokenKind};
 use crate::limits::Halt;
 
@@ -13,30 +12,27 @@ pub(crate) struct HeaderName {
     pub spot: Spot,
 }
 
+/// Reads the name, or fails at the token that is none. It also gives the last token that it read.
 #[inline(never)]
 pub(super) fn parse<'s>(
     host: &mut impl Host<'s>,
-    last: &mut Token,
-) -> Result<Command<'static>, Halt> {
-    *last = operand(host);
-    while expands(host, *last)? {
-        *last = operand(host);
-    }
+) -> Result<(Result<HeaderName, Spot>, Token), Halt> {
+    let mut last = expanded_operand(host)?;
     let lexer = host.lexer();
-    let spot = lexer.spot_of(*last);
+    let spot = lexer.spot_of(last);
     let mut header = HeaderName {
         name: Vec::new(),
         is_quoted: false,
         spot,
     };
-    if let Some(name) = lexer.double_quoted(*last) {
+    if let Some(name) = lexer.double_quoted(last) {
         (header.name, header.is_quoted) = (name.to_vec(), true);
-    } else if lexer.spelling(*last).starts_with(b"<") {
-        *last = read_angled_name(host, &mut header)?;
+    } else if lexer.spelling(last).starts_with(b"<") {
+        last = read_angled_name(host, &mut header)?;
     } else {
-        return Ok(Command::Malformed(Problem::BadInclude, spot));
+        return Ok((Err(spot), last));
     }
-    Ok(Command::Include(header))
+    Ok((Ok(header), last))
 }
 
 /// Reads up to `>`, and gives the last token that it read.

@@ -139,11 +139,12 @@ pub(crate) struct Directive<'p> {
 }
 
 /// What a directive asks for.
+#[derive(Clone, Copy)]
 pub(crate) enum Command<'p> {
     Define(&'p Definition),
     /// The token is the operand, which need not be a name.
     Undefine(Token),
-    Include(HeaderName),
+    Include(&'p HeaderName),
     If(&'p Condition),
     /// `#ifdef` or `#ifndef`. The token is the operand, which need not be a name.
     IfDefined {
@@ -159,7 +160,7 @@ pub(crate) enum Command<'p> {
     Line,
     /// A lone `#`, or a directive that has no effect in skipped text.
     Nothing,
-    Malformed(Problem, Spot),
+    Malformed(&'p (Problem, Spot)),
 }
 
 impl Command<'_> {
@@ -173,11 +174,13 @@ impl Command<'_> {
     }
 }
 
-/// Holds the larger values, so that parsing a directive seldom allocates.
+/// Holds the larger values, so that a [`Command`] is small and parsing one seldom allocates.
 #[derive(Default)]
 pub(crate) struct Parser {
     definition: Definition,
     condition: Condition,
+    header: Option<HeaderName>,
+    fault: Option<(Problem, Spot)>,
 }
 
 impl Parser {
@@ -199,7 +202,14 @@ impl Parser {
                 (command, last) = self.parse_definition(host);
                 command
             }
-            Some(Keyword::Include) => include::parse(host, &mut last)?,
+            Some(Keyword::Include) => {
+                let header;
+                (header, last) = include::parse(host)?;
+                match header {
+                    Ok(header) => Command::Include(self.header.insert(header)),
+                    Err(spot) => self.malformed(Problem::BadInclude, spot),
+                }
+            }
             Some(Keyword::If) => {
                 last = self.condition.parse(host)?;
                 Command::If(&self.condition)
@@ -224,14 +234,14 @@ impl Parser {
                     last = lexer.next_token();
                 }
                 let text = quoted(lexer.bytes()[name.end..last.start].trim_ascii());
-                Command::Malformed(Problem::ErrorDirective(text), keyword)
+                self.malformed(Problem::ErrorDirective(text), keyword)
             }
             None if is_marker => {
                 lexer.unread_with_blanks(name, hash);
                 Command::Line
             }
             None if name.ends_line() => Command::Nothing,
-            None => Command::Malformed(
+            None => self.malformed(
                 Problem::UnknownDirective(quoted(lexer.spelling(name))),
                 keyword,
             ),
@@ -243,14 +253,17 @@ impl Parser {
         })
     }
 
+    #[cold]
+    fn malformed(&mut self, problem: Problem, spot: Spot) -> Command<'_> {
+        Command::Malformed(self.fault.insert((problem, spot)))
+    }
+
     /// Parses what follows `#define`, and also gives the last token that it read.
+    #[inline(always)]
     pub fn parse_definition<'s>(&mut self, host: &mut impl Host<'s>) -> (Command<'_>, Token) {
         match self.definition.parse(host) {
             (Ok(()), last) => (Command::Define(&self.definition), last),
-            (Err(problem), last) => (
-                Command::Malformed(problem, host.lexer().spot_of(last)),
-                last,
-            ),
+            (Err(problem), last) => (self.malformed(problem, host.lexer().spot_of(last)), last),
         }
     }
 }
@@ -321,7 +334,7 @@ fn other_operand<'s>(host: &mut impl Host<'s>) -> Token {
 }
 
 /// The next operand that is not a call.
-#[cold]
+#[inline(never)]
 fn expanded_operand<'s>(host: &mut impl Host<'s>) -> Result<Token, Halt> {
     loop {
         let token = other_operand(host);

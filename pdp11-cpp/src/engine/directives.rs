@@ -3,8 +3,8 @@
 use std::mem::replace;
 
 use super::Engine;
+use super::calls::Context;
 use super::messages::Level;
-use super::text::Context;
 use crate::bytes::quoted;
 use crate::directive::{self, Command, Condition, Definition, Directive, Host, Parser};
 use crate::expr::Item;
@@ -90,12 +90,13 @@ impl<'s> Engine<'s> {
             false => directive::parse_skipped(self),
         };
         self.report_open_comment();
-        let length = (self.input.lexer.place(self.input.lexer.at()).0 - start.0).max(0);
-        let work = limits::work::directive(is_live, length as u64, command.part_count());
-        if is_pushed_back {
-            self.budget.spend(work);
-        } else {
-            self.budget.spend_in_header(work);
+        if is_pushed_back || self.budget.is_in_header() {
+            let length = (self.input.lexer.place(self.input.lexer.at()).0 - start.0).max(0);
+            self.budget.spend(limits::work::directive(
+                is_live,
+                length as u64,
+                command.part_count(),
+            ));
         }
         self.check_budget(keyword)?;
 
@@ -119,7 +120,9 @@ impl<'s> Engine<'s> {
                 self.report(Level::Error, Problem::Elif, keyword);
             }
             Command::Line if self.options.line_markers => last = self.copy_line_directive()?,
-            Command::Malformed(problem, spot) => self.report(Level::Error, problem, spot),
+            Command::Malformed((problem, spot)) => {
+                self.report(Level::Error, problem.clone(), *spot)
+            }
             Command::Elif | Command::Line | Command::Nothing => {}
         }
         let newline = directive::finish_line(self, last);
@@ -132,7 +135,7 @@ impl<'s> Engine<'s> {
                 &mut self.events,
             );
         }
-        header.map_or(Ok(()), |header| self.include(&header))
+        header.map_or(Ok(()), |header| self.include(header))
     }
 
     #[inline(always)]
@@ -151,36 +154,31 @@ impl<'s> Engine<'s> {
     }
 
     fn decide(&mut self, condition: &Condition, keyword: Spot) -> bool {
-        let value = condition
-            .malformed
-            .clone()
-            .map_or(Ok(()), Err)
-            .and_then(|()| {
-                let arithmetic = self.conditionals.arithmetic_for(&condition.items);
-                let value = arithmetic
-                    .evaluate(&condition.items)
-                    .map_err(|failure| condition.explain(failure))?;
-                Ok((arithmetic, value != Some(0)))
-            });
-        let (level, findings) = match value {
-            Ok((arithmetic, holds)) => {
-                let (rules, all) = (self.input.lexer.rules, self.options.extra_warnings);
-                (
-                    Level::Trap,
-                    traps::in_condition(condition, keyword, arithmetic, holds, rules, all),
-                )
+        let (problem, spot) = if let Some(malformed) = &condition.malformed {
+            malformed.clone()
+        } else {
+            let arithmetic = self.conditionals.arithmetic_for(&condition.items);
+            match arithmetic.evaluate(&condition.items) {
+                Ok(value) => {
+                    let (rules, all) = (self.input.lexer.rules, self.options.extra_warnings);
+                    let holds = value != Some(0);
+                    self.report_traps(traps::in_condition(
+                        condition, keyword, arithmetic, holds, rules, all,
+                    ));
+                    return holds;
+                }
+                Err(failure) => condition.explain(failure),
             }
-            Err(ref failure) => (Level::Error, vec![failure.clone()]),
         };
-        self.report_all(level, findings);
-        value.is_ok_and(|(_, holds)| holds)
+        self.report(Level::Error, problem, spot);
+        false
     }
 
     #[inline(always)]
-    fn report_all(&mut self, level: Level, findings: traps::Findings) {
+    fn report_traps(&mut self, findings: traps::Findings) {
         if !findings.is_empty() {
             for (problem, spot) in findings {
-                self.report(level, problem, spot);
+                self.report(Level::Trap, problem, spot);
             }
         }
     }
@@ -191,6 +189,7 @@ impl<'s> Engine<'s> {
     }
 
     /// Carries out `#else`, or `#endif` if the conditional `closes`.
+    #[inline(always)]
     fn end_arm(&mut self, keyword: Spot, closes: bool) {
         if self.conditionals.depth() == 0 {
             let problem = if closes {
@@ -236,7 +235,7 @@ impl<'s> Engine<'s> {
     fn define(&mut self, source: &Definition) {
         let findings =
             traps::in_definition(source, &mut self.input.lexer, self.options.extra_warnings);
-        self.report_all(Level::Trap, findings);
+        self.report_traps(findings);
         let earlier = self.look_up(source.name_token());
         if let Some(earlier) = earlier.filter(|_| self.options.warnings) {
             self.events.compared(earlier);
@@ -385,7 +384,9 @@ impl<'s> Engine<'s> {
         let offset = self.output.offset();
         match command {
             Command::Define(definition) => self.define(definition),
-            Command::Malformed(problem, spot) => self.report(Level::Error, problem, spot),
+            Command::Malformed((problem, spot)) => {
+                self.report(Level::Error, problem.clone(), *spot)
+            }
             _ => {}
         }
         if self.output.offset() > offset {

@@ -12,10 +12,11 @@
 //! | [`Messages`] and [`Budget`] | The diagnostics, and the work that counts toward the limit |
 //! | [`Events`] | Whoever listens |
 //!
-//! This file starts and ends the run. `text` handles text and calls, `directives` carries out
-//! directives, and `inclusion` goes into headers and out of them.
+//! This file starts and ends the run. `text` scans text, `calls` has macros replaced, `directives`
+//! carries out directives, and `inclusion` goes into headers and out of them.
 
 mod budget;
+mod calls;
 mod conditionals;
 mod directives;
 mod inclusion;

@@ -39,8 +39,6 @@ pub(crate) struct Call<'s> {
     pub definition: &'s Macro<'s>,
     /// The place of its name, if a macro supplied that.
     pub in_replacement_at: Option<Place>,
-    /// Whether its replacement goes to the output, and not to a directive.
-    pub is_written: bool,
 }
 
 /// What a replacement is made from.

@@ -13,8 +13,9 @@ pub(crate) use {
     parse::{Algebra, parse},
 };
 
-/// What is wrong with an expression.
+/// What is wrong with an expression. It is as wide as an index, so that a value has no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(usize)]
 pub(crate) enum Fault {
     MissingValue,
     /// The item stands where only an operator or the end could.

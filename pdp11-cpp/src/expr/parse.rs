@@ -148,7 +148,7 @@ impl<A: Algebra> Stack<'_, A> {
 }
 
 /// Applies an operator that has waited to its last operand.
-#[inline]
+#[inline(always)]
 fn apply<A: Algebra>(algebra: &mut A, waiting: Waiting<A::Value>, last: A::Value) -> A::Value {
     match waiting {
         Waiting::Unary(index) => algebra.unary(index, last),

@@ -6,9 +6,10 @@ use super::class::ByteSet;
 /// The `length` bytes at `at`, or the first eight of them, as one number.
 #[inline(always)]
 pub(crate) fn first_eight(text: &[u8], at: usize, length: usize) -> u64 {
-    let bytes = match text.get(at..at + 8) {
-        Some(bytes) => bytes.try_into().unwrap_or_default(),
-        None => padded(&text[at..]),
+    let text = &text[at..];
+    let bytes = match text.first_chunk() {
+        Some(bytes) => *bytes,
+        None => padded(text),
     };
     first_of(bytes, if length < 8 { length } else { 8 })
 }

@@ -35,12 +35,18 @@ impl<'s> MainFile<'s> {
     }
 
     /// The lines of all that has been read. A file of one piece is indexed only on demand.
+    #[inline]
     pub fn lines(&mut self) -> &LineIndex {
         if self.lines.length() == self.piece_start {
-            self.lines.extend(self.stream.piece(), self.scanner);
-            self.lines.note_removed(self.stream.take_removed());
+            self.index_piece();
         }
         &self.lines
+    }
+
+    #[inline(never)]
+    fn index_piece(&mut self) {
+        self.lines.extend(self.stream.piece(), self.scanner);
+        self.lines.note_removed(self.stream.take_removed());
     }
 
     pub fn take_lines(&mut self) -> LineIndex {

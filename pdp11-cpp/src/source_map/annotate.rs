@@ -74,9 +74,13 @@ impl Annotator {
         let (end, offset) = (place + length as isize, self.offset);
         self.offset += length;
         let mut open = self.open.as_mut_slice();
-        if matches!(open, [.., innermost] if innermost.end <= place) {
-            let count = open.partition_point(|one| one.end > place);
-            open = &mut open[..count];
+        match open {
+            [.., innermost] if innermost.end > place => {}
+            [outermost, ..] if outermost.end > place => {
+                let count = open.partition_point(|one| one.end > place);
+                open = &mut open[..count];
+            }
+            _ => return,
         }
         while let [outer @ .., innermost] = open {
             if innermost.end >= end {
@@ -170,9 +174,7 @@ impl Annotator {
                 {
                     let end = start + self.spellings.whole_call(name).length;
                     note.put(b" ", 1);
-                    self.positions.write(file, start, &mut note, feed);
-                    note.put(b"-", 1);
-                    self.positions.write(file, end, &mut note, feed);
+                    self.positions.write_span(file, start..end, &mut note, feed);
                 }
                 note.put(b"*/", 2);
                 note.len()

@@ -1,5 +1,6 @@
 //! The text of one opening comment of `-K`.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,15 +11,15 @@ use crate::source::{Feed, FileId, LineIndex};
 /// A line up to this many bytes away is found by stepping to it.
 const NEAR: u32 = 256;
 
-/// The digits of each number below 100, at the start of two bytes.
-const SMALL_NUMBERS: [[u8; 2]; 100] = {
-    let (mut table, mut number) = ([[0; 2]; 100], 0);
-    while number < 100 {
-        let [tens, units] = [b'0' + number / 10, b'0' + number % 10];
-        table[number as usize] = if number < 10 {
-            [units, 0]
+/// The digits of each number below 100, and in the last byte how many those are.
+static SMALL_NUMBERS: [[u8; 4]; 100] = {
+    let (mut table, mut number) = ([[0; 4]; 100], 0);
+    while number < table.len() {
+        let [tens, units] = [b'0' + number as u8 / 10, b'0' + number as u8 % 10];
+        table[number] = if number < 10 {
+            [units, 0, 0, 1]
         } else {
-            [tens, units]
+            [tens, units, 0, 2]
         };
         number += 1;
     }
@@ -75,21 +76,46 @@ pub(super) struct Positions {
     start: u32,
     /// The line's length without its newline, or as much of that as had been read.
     length: u32,
-    /// The number in digits with a colon after them, and the length of that.
-    label: ([u8; 16], usize),
+    /// The digits of the line's number but for the last, which change only at every tenth line.
+    tens: Digits,
+    /// The last digit, and a colon.
+    units: [u8; 2],
+}
+
+#[derive(Default)]
+struct Digits {
+    number: u32,
+    bytes: [u8; 16],
+    length: usize,
 }
 
 impl Positions {
-    /// `feed` is that of the file being read, which is the only place where the main file's lines are.
+    /// Writes `LINE:COL-LINE:COL`. The main file's lines are to be had only from its own `feed`.
     #[inline(always)]
-    pub fn write(&mut self, file: FileId, offset: u32, note: &mut Note, feed: &mut Feed) {
-        if offset.wrapping_sub(self.start) > self.length || self.file != Some(file) {
-            self.move_to(file, offset, feed);
+    pub fn write_span(&mut self, file: FileId, span: Range<u32>, note: &mut Note, feed: &mut Feed) {
+        if !self.holds(span.start) || self.file != Some(file) {
+            self.move_to(file, span.start, feed);
         }
-        note.put(&self.label.0, self.label.1);
+        self.write(span.start, note);
+        note.put(b"-", 1);
+        if !self.holds(span.end) {
+            self.move_to(file, span.end, feed);
+        }
+        self.write(span.end, note);
+    }
+
+    #[inline(always)]
+    fn holds(&self, offset: u32) -> bool {
+        offset.wrapping_sub(self.start) <= self.length
+    }
+
+    #[inline(always)]
+    fn write(&self, offset: u32, note: &mut Note) {
+        note.put(&self.tens.bytes, self.tens.length);
+        note.put(&self.units, 2);
         let column = offset - self.start + 1;
         match SMALL_NUMBERS.get(column as usize) {
-            Some(digits) => note.put(digits, 1 + usize::from(column > 9)),
+            Some(digits) => note.put(digits, digits[3].into()),
             None => note.put_all(itoa::Buffer::new().format(column).as_bytes()),
         }
     }
@@ -100,25 +126,39 @@ impl Positions {
             Feed::Main(main) if file == FileId::MAIN => main.lines(),
             _ => &self.headers[&file],
         };
-        let mut end = self.start + self.length;
-        let is_near = offset + NEAR >= self.start && offset <= end + NEAR;
+        let (mut number, mut start, mut end) = (self.number, self.start, self.start + self.length);
+        let is_near = offset + NEAR >= start && offset <= end + NEAR;
         if self.file.replace(file) != Some(file) || !is_near {
             let position = lines.position(offset);
-            (self.number, self.start, end) = (position.line, offset + 1 - position.column, offset);
+            (number, start, end) = (position.line, offset + 1 - position.column, offset);
         }
-        while offset < self.start {
-            end = self.start - 1;
-            (self.number, self.start) = (self.number - 1, lines.line_start_at(end));
+        while offset < start {
+            end = start - 1;
+            (number, start) = (number - 1, lines.line_start_at(end));
         }
         end = lines.line_end(end);
         while offset > end {
-            (self.number, self.start) = (self.number + 1, end + 1);
-            end = lines.line_end(self.start);
+            (number, start) = (number + 1, end + 1);
+            end = lines.line_end(start);
         }
-        self.length = end - self.start;
-        let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(self.number).as_bytes();
-        self.label = ([b':'; 16], digits.len() + 1);
-        self.label.0[..digits.len()].copy_from_slice(digits);
+        (self.number, self.start, self.length) = (number, start, end - start);
+        self.units = [b'0' + (number % 10) as u8, b':'];
+        if self.tens.number != number / 10 {
+            self.tens = Digits::of(number / 10);
+        }
+    }
+}
+
+impl Digits {
+    /// Zero has none.
+    fn of(number: u32) -> Self {
+        let (mut bytes, mut buffer) = ([0; 16], itoa::Buffer::new());
+        let digits = buffer.format(number).trim_start_matches('0').as_bytes();
+        bytes[..digits.len()].copy_from_slice(digits);
+        Self {
+            number,
+            bytes,
+            length: digits.len(),
+        }
     }
 }

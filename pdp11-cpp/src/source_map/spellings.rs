@@ -230,7 +230,9 @@ impl Spellings {
     /// The body has this length and these uses. Each actual but the first starts at one of `splits`.
     #[inline(always)]
     pub fn replace(&mut self, body_length: u32, uses: &[Use], splits: &[u32]) {
-        if self.prepended.take().is_none() {
+        if self.prepended.is_some() {
+            self.prepended = None;
+        } else {
             self.drop_call();
             if self.follows_bodies || !self.gathered.is_empty() {
                 self.substitute(body_length, uses, splits);

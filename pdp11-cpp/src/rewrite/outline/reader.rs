@@ -197,10 +197,10 @@ impl<'a> Reader<'a> {
                 &header.name,
                 header.is_quoted,
             )),
-            Command::Malformed(Problem::BadInclude, _) => {
+            Command::Malformed((Problem::BadInclude, _)) => {
                 EntryKind::ComputedInclude(self.word(last)?)
             }
-            Command::Malformed(Problem::UnknownDirective(_), _) => {
+            Command::Malformed((Problem::UnknownDirective(_), _)) => {
                 EntryKind::Unknown(self.word(last)?)
             }
             Command::Else | Command::Elif | Command::Endif => self.end_arm(&command),

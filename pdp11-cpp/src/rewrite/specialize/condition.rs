@@ -144,7 +144,6 @@ impl<'s> Host<'s> for PartialHost<'_, 's> {
         let call = Call {
             definition,
             in_replacement_at,
-            is_written: false,
         };
         let replaced = self.expander.replace(
             call,
