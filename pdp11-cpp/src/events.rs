@@ -276,11 +276,11 @@ impl Events<'_> {
         }
     }
 
-    /// The newlines of `text`, which is at `place`, went to the output.
+    /// The `count` newlines of `text`, which is at `place`, went to the output.
     #[inline(always)]
-    pub fn wrote_newlines(&mut self, place: Place, text: &[u8]) {
+    pub fn wrote_newlines(&mut self, place: Place, text: &[u8], count: usize) {
         if self.follows_text() {
-            for at in memchr::memchr_iter(b'\n', text) {
+            for at in memchr::memchr_iter(b'\n', text).take(count) {
                 self.pass_on_write(Place(place.0 + at as isize), 1);
             }
         }
@@ -304,14 +304,19 @@ impl Events<'_> {
             annotator.begin_call(text.name, text.name_length, output);
         }
         if let Some((place, length)) = text.actuals {
-            self.step(Step::Gather(place, length));
+            self.gathered(place, length as usize);
         }
     }
 
     /// Bytes of the lexer's window went to the call's actuals.
     #[inline(always)]
     pub fn gathered(&mut self, place: Place, length: usize) {
-        self.step(Step::Gather(place, length as u32));
+        if let Some(trace) = &mut self.trace {
+            trace.take(Step::Gather(place, length as u32));
+        }
+        if let Some(annotator) = &mut self.annotator {
+            annotator.gather(place, length as u32);
+        }
     }
 
     pub fn gathered_made_text(&mut self, length: usize) {

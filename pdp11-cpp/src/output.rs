@@ -93,7 +93,11 @@ impl<'w> Output<'w> {
                 });
                 left -= count;
             }
-            events.wrote_newlines(lexer.place(token.start), lexer.spelling(token));
+            events.wrote_newlines(
+                lexer.place(token.start),
+                lexer.spelling(token),
+                token.newlines,
+            );
         }
     }
 

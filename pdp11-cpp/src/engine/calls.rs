@@ -88,20 +88,16 @@ impl<'s> Engine<'s> {
             }
             _ => return self.call_computed(definition, name, context),
         };
-        if !self.input.lexer.eat(b'(') && !self.open_distant_call(context) {
+        if !self.input.lexer.eat_after_blanks(b'(') && !self.open_distant_call(context) {
             return Ok(Outcome::NoCall);
         }
         let first_actual = self.input.lexer.at();
-        let is_closed = self.expander.actuals.begin(scan, &mut self.input.lexer);
-        if !is_closed || self.expander.has_too_much() {
-            return self.go_on_with_call(
-                definition,
-                formals,
-                name,
-                first_actual,
-                is_closed,
-                context,
-            );
+        let pause = self
+            .expander
+            .actuals
+            .begin(context.spans_lines(), scan, &mut self.input.lexer);
+        if !matches!(pause, Pause::Closed { newlines_owed: 0 }) || self.expander.has_too_much() {
+            return self.go_on_with_call(definition, formals, name, first_actual, pause, context);
         }
         let text = self.plain_call(&name, Some(first_actual));
         let call = self.begin_call(definition, name.start..self.input.lexer.at());
@@ -162,7 +158,7 @@ impl<'s> Engine<'s> {
         self.replace_unusually(call, Recipe::Computed(&text), context)
     }
 
-    /// Deals with a call that has more than plain text in it, or too much.
+    /// Deals with a call whose reading has paused, or that has too much in it.
     #[inline(never)]
     fn go_on_with_call(
         &mut self,
@@ -170,12 +166,12 @@ impl<'s> Engine<'s> {
         formals: u32,
         name: Range<usize>,
         first_actual: usize,
-        is_closed: bool,
+        pause: Pause,
         context: Context,
     ) -> Result<Outcome, Halt> {
         let mut call = self.begin_call_in_steps(definition, name, Some(first_actual));
         let closed = with_scan!(self.input.lexer.scanner, |scan| self
-            .read_other_actuals(scan, &mut call, is_closed, context))?;
+            .read_other_actuals(scan, &mut call, pause, context))?;
         let Some(newlines_owed) = closed else {
             self.report_open_call(call);
             return Ok(Outcome::Unusual);
@@ -284,15 +280,10 @@ impl<'s> Engine<'s> {
         &mut self,
         scan: impl Scan,
         call: &mut Call,
-        is_closed: bool,
+        mut pause: Pause,
         context: Context,
     ) -> Result<Option<usize>, Halt> {
         loop {
-            let (actuals, lexer) = (&mut self.expander.actuals, &mut self.input.lexer);
-            let pause = match is_closed {
-                true => Pause::Closed { newlines_owed: 0 },
-                false => actuals.read_on(context.spans_lines(), scan, lexer, &mut self.events),
-            };
             if self.expander.has_too_much() {
                 let problem = Problem::ExpansionSize(self.options.max_expansion);
                 self.report(Level::Error, problem, self.spot_of(*call));
@@ -308,6 +299,8 @@ impl<'s> Engine<'s> {
             if !goes_on {
                 return Ok(None);
             }
+            let (actuals, lexer) = (&mut self.expander.actuals, &mut self.input.lexer);
+            pause = actuals.read_on(context.spans_lines(), scan, lexer, &mut self.events);
         }
     }
 

@@ -1,6 +1,5 @@
 //! Reads the actuals of a call.
 
-use std::mem::take;
 use std::ops::Range;
 
 use crate::buffer::Buffer;
@@ -14,15 +13,19 @@ pub(crate) struct Actuals {
     text: Buffer,
     /// Where each actual starts after the padding, and where a further one would.
     starts: Vec<u32>,
-    /// While reading is paused, how many parentheses are open inside the present actual.
+    /// It holds only while reading is paused.
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    /// How many parentheses are open inside the present actual.
     depth: usize,
-    /// While reading is paused, how many newlines it has passed.
     newlines: usize,
-    /// Whether the plain text before the next token has been read already.
-    is_at_token: bool,
 }
 
 /// Why reading actuals has stopped.
+#[derive(Clone, Copy)]
 pub(crate) enum Pause {
     /// The call's `)` has been consumed. Where the dialect balances newlines, the replacement must
     /// have so many.
@@ -39,54 +42,27 @@ impl Actuals {
         Self {
             text: Buffer::default(),
             starts: vec![0],
-            depth: 0,
-            newlines: 0,
-            is_at_token: false,
+            progress: Progress::default(),
         }
     }
 
-    /// Starts on a call whose `(` has just been consumed, and tells whether its `)` has been too.
+    /// Starts on a call whose `(` has just been consumed.
     ///
-    /// It gets that far unless it meets a quote, a comment or a newline. Then [`read_on`](Self::read_on)
-    /// has to go on.
+    /// It reads to the call's `)`, or to something that only the caller can deal with.
     #[inline(always)]
-    pub fn begin(&mut self, scan: impl Scan, lexer: &mut Lexer) -> bool {
-        let (from, mut depth) = (lexer.at(), 0);
+    pub fn begin(&mut self, spans_lines: bool, scan: impl Scan, lexer: &mut Lexer) -> Pause {
+        let (from, mut progress) = (lexer.at(), Progress::default());
         self.starts.truncate(1);
-        let is_closed = self.split(from, &mut depth, scan, lexer);
+        let pause = self.pass(from, &mut progress, spans_lines, scan, lexer);
         // The spent bytes before the actuals serve as their padding.
         self.text.set(lexer.bytes(), from - SHORT, lexer.at());
-        if !is_closed {
-            (self.depth, self.newlines, self.is_at_token) = (depth, 0, true);
+        if !matches!(pause, Pause::Closed { .. }) {
+            self.progress = progress;
         }
-        is_closed
+        pause
     }
 
-    /// Consumes plain text, notes where its actuals start, and tells whether the call has ended.
-    /// `origin` is the index in the window at which the first actual would start.
-    #[inline(always)]
-    fn split(
-        &mut self,
-        origin: usize,
-        depth: &mut usize,
-        scan: impl Scan,
-        lexer: &mut Lexer,
-    ) -> bool {
-        lexer.pass_actuals(
-            scan,
-            #[inline(always)]
-            |mark, at| {
-                if mark == b'(' || *depth > 0 {
-                    *depth = *depth + (mark == b'(') as usize - (mark == b')') as usize;
-                    return true;
-                }
-                self.starts.push((at + 1).wrapping_sub(origin) as u32);
-                mark == b','
-            },
-        )
-    }
-
-    /// Reads on to the call's `)`, or to something that only the caller can deal with.
+    /// Goes on after a pause.
     #[inline(always)]
     pub fn read_on(
         &mut self,
@@ -95,27 +71,56 @@ impl Actuals {
         lexer: &mut Lexer,
         events: &mut Events,
     ) -> Pause {
-        let (from, mut depth) = (lexer.at(), self.depth);
+        let (from, mut progress) = (lexer.at(), self.progress);
         let origin = from.wrapping_sub(self.length());
-        let pause = loop {
-            if !take(&mut self.is_at_token) && self.split(origin, &mut depth, scan, lexer) {
-                let balances = lexer.rules.balances_newlines;
-                let newlines_owed = if balances { self.newlines } else { 0 };
-                lexer.uncount(newlines_owed);
-                break Pause::Closed { newlines_owed };
+        let pause = self.pass(origin, &mut progress, spans_lines, scan, lexer);
+        self.progress = progress;
+        self.copy(lexer, from, lexer.at(), events);
+        pause
+    }
+
+    /// Consumes text up to the next pause, and notes where its actuals start. `origin` is the
+    /// index in the window at which the first actual would start.
+    #[inline(always)]
+    fn pass(
+        &mut self,
+        origin: usize,
+        progress: &mut Progress,
+        spans_lines: bool,
+        scan: impl Scan,
+        lexer: &mut Lexer,
+    ) -> Pause {
+        let Progress { depth, newlines } = progress;
+        loop {
+            let is_closed = lexer.pass_actuals(
+                scan,
+                #[inline(always)]
+                |mark, at| {
+                    if mark == b'(' || *depth > 0 {
+                        *depth = *depth + (mark == b'(') as usize - (mark == b')') as usize;
+                        return true;
+                    }
+                    self.starts.push((at + 1).wrapping_sub(origin) as u32);
+                    mark == b','
+                },
+            );
+            if is_closed {
+                let mut newlines_owed = 0;
+                if *newlines > 0 && lexer.rules.balances_newlines {
+                    newlines_owed = *newlines;
+                    lexer.uncount(newlines_owed);
+                }
+                return Pause::Closed { newlines_owed };
             }
             match lexer.peek_in_window(scan) {
                 Some(token) if Self::is_plain(token, spans_lines) => {
-                    self.newlines += token.newlines;
+                    *newlines += token.newlines;
                     lexer.consume(token)
                 }
-                Some(token) => break Pause::Before(token),
-                None => break Pause::EndOfWindow,
+                Some(token) => return Pause::Before(token),
+                None => return Pause::EndOfWindow,
             }
-        };
-        self.depth = depth;
-        self.copy(lexer, from, lexer.at(), events);
-        pause
+        }
     }
 
     /// Whether a token becomes part of an actual just as it is spelled.
@@ -124,6 +129,7 @@ impl Actuals {
         match token.kind {
             TokenKind::Comment => false,
             TokenKind::Newline => spans_lines,
+            TokenKind::Continuation => true,
             _ => token.newlines == 0,
         }
     }
@@ -132,7 +138,7 @@ impl Actuals {
     #[inline(always)]
     pub fn take(&mut self, token: Token, is_kept: bool, lexer: &mut Lexer, events: &mut Events) {
         lexer.consume(token);
-        self.newlines += token.newlines;
+        self.progress.newlines += token.newlines;
         if is_kept {
             self.copy_token(token, lexer, events);
         }

@@ -70,12 +70,18 @@ pub(crate) struct Expander {
     most_size: usize,
     most_gathered: usize,
     most_depth: usize,
+    /// An expansion up to this size is within every limit, as each level of depth adds to the size.
+    safe_size: u64,
 }
 
 impl Expander {
     pub fn new(options: &Options) -> Self {
         Self {
             actuals: Actuals::new(),
+            safe_size: options
+                .max_expansion
+                .min(limits::EXPANSION_DEPTH * limits::overhead_of_call(0))
+                as u64,
             most_size: options.max_expansion,
             most_gathered: options.max_expansion.min(limits::REPLACEMENT_SIZE),
             most_depth: if options.allow_recursion {
@@ -115,7 +121,8 @@ impl Expander {
 
         // The exact length takes a pass over the formals, and nearly always a bound will do.
         let most = fixed as u64 + uses.len() as u64 * gathered as u64;
-        if most > lexer.room() as u64 || !self.allows(nesting, most, overhead) {
+        let size = (nesting.size() + overhead) as u64 + most;
+        if most > lexer.room() as u64 || size > self.safe_size {
             self.make_room(definition, fixed, uses, lexer, nesting)?;
         }
 
@@ -165,7 +172,6 @@ impl Expander {
         Ok(())
     }
 
-    #[inline(always)]
     fn allows(&self, nesting: &Nesting, length: u64, overhead: usize) -> bool {
         nesting.depth() < self.most_depth
             && length <= limits::REPLACEMENT_SIZE as u64

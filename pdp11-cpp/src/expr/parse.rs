@@ -165,7 +165,7 @@ pub(crate) fn parse<A: Algebra>(
     algebra: &mut A,
 ) -> Result<A::Value, Failure> {
     let mut stack = Stack {
-        waiting: Vec::with_capacity(8),
+        waiting: Vec::with_capacity((items.len() / 2).min(16)),
         algebra,
         precedence,
     };

@@ -171,15 +171,25 @@ impl Lexer<'_> {
         }
     }
 
+    /// The same, where blanks may come first. They are consumed only together with the byte.
+    #[inline(always)]
+    pub fn eat_after_blanks(&mut self, byte: u8) -> bool {
+        let (text, mut at) = (self.window.bytes(), self.window.at);
+        while text[at] != byte {
+            if !is_blank(text[at]) {
+                return false;
+            }
+            at += 1;
+        }
+        self.window.at = at + 1;
+        true
+    }
+
     /// The `(` that comes next, if only blanks and comments come before it. Nothing is consumed.
     ///
     /// In text, newlines may come before it too. In a directive, continuations may.
     pub fn parenthesis_ahead(&mut self, is_in_text: bool) -> Option<Token> {
-        let mut start = self.window.at;
-        while is_blank(self.window.bytes()[start]) {
-            start += 1;
-        }
-        let mut ahead = self.token_at(start);
+        let mut ahead = self.token_at(self.window.at);
         while match ahead.kind {
             TokenKind::Blank | TokenKind::Comment => true,
             TokenKind::Newline => is_in_text,

@@ -116,6 +116,11 @@ impl Annotator {
         self.pending = self.spellings.begin_call(name, length);
     }
 
+    #[inline(never)]
+    pub fn gather(&mut self, place: Place, length: u32) {
+        self.spellings.gather(place, length);
+    }
+
     /// Takes a call that has been replaced. `text` is all of it, unless `begin_call` began it.
     #[inline(always)]
     pub fn call(

@@ -109,11 +109,9 @@ impl PartialHost<'_, '_> {
             self.lexer.next_token();
         }
         let (actuals, scanner) = (&mut self.expander.actuals, self.lexer.scanner);
-        if actuals.begin(scanner, &mut self.lexer) {
-            return Ok(true);
-        }
-        match actuals.read_on(false, scanner, &mut self.lexer, &mut Events::default()) {
-            Pause::Closed { .. } => Ok(true),
+        let line = self.lexer.line();
+        match actuals.begin(false, scanner, &mut self.lexer) {
+            Pause::Closed { newlines_owed: 0 } if self.lexer.line() == line => Ok(true),
             _ => Err(Halt),
         }
     }
