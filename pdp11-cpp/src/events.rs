@@ -13,7 +13,7 @@ use crate::journal::{Happening, Journal};
 use crate::lexer::{Lexer, Place, Spot, Token};
 use crate::macros::Macro;
 use crate::source::{Extent, FileId, LineIndex};
-use crate::source_map::{Annotator, Held, PlainCall, Step, Trace};
+use crate::source_map::{Annotator, PlainCall, PlainOutput, Step, Trace};
 
 #[derive(Default)]
 pub(crate) struct Events<'s> {
@@ -54,7 +54,7 @@ impl Audience for Anybody {
 
 /// A call that has been replaced.
 #[derive(Clone, Copy)]
-pub(crate) struct Expansion<'a, 's> {
+pub(crate) struct ExpandedCall<'a, 's> {
     pub definition: &'s Macro<'s>,
     pub in_replacement_at: Option<Place>,
     /// Where it stood, unless [`Events::began_call`] and the events after it have told that.
@@ -128,11 +128,11 @@ impl<'s> Events<'s> {
     #[inline(always)]
     pub fn expanded<A: Audience>(
         &mut self,
-        expansion: Expansion<'_, 's>,
+        expansion: ExpandedCall<'_, 's>,
         lexer: &mut Lexer,
-        output: Held,
+        output: PlainOutput,
     ) {
-        let Expansion {
+        let ExpandedCall {
             definition,
             in_replacement_at,
             text,
@@ -192,7 +192,7 @@ impl<'s> Events<'s> {
         header: FileId,
         name: Extent,
         includer: &Lexer,
-        output: Held,
+        output: PlainOutput,
         lines: impl FnOnce() -> Arc<LineIndex>,
     ) {
         self.reached(includer, includer.at(), output);
@@ -236,7 +236,7 @@ impl Events<'_> {
     }
 
     /// All the text before this index of the window has been dealt with, and no call is half read.
-    pub fn reached(&mut self, lexer: &Lexer, index: usize, output: Held) {
+    pub fn reached(&mut self, lexer: &Lexer, index: usize, output: PlainOutput) {
         if let Some(trace) = &mut self.trace {
             trace.end_long_block(lexer.is_pushed_back(index));
         }
@@ -296,7 +296,7 @@ impl Events<'_> {
 
     /// A call starts with this text. It is not plain, so more events follow before it is expanded.
     #[inline(never)]
-    pub fn began_call(&mut self, text: PlainCall, is_in_replacement: bool, output: Held) {
+    pub fn began_call(&mut self, text: PlainCall, is_in_replacement: bool, output: PlainOutput) {
         if let Some(trace) = &mut self.trace {
             trace.begin_call(text.name, text.name_length, is_in_replacement);
         }

@@ -69,7 +69,7 @@ pub struct Options {
     /// Use the processor's vector instructions. It changes no result.
     #[doc(hidden)]
     pub vector_scan: bool,
-    /// Replay the digests of headers. It changes no result.
+    /// Replay the digests of headers, and the leads of macros. It changes no result.
     #[doc(hidden)]
     pub replay: bool,
 }

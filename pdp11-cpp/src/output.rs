@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::buffer::Buffer;
 use crate::events::Events;
 use crate::lexer::{Lexer, Part, Token};
-use crate::source_map::Held;
+use crate::source_map::PlainOutput;
 
 /// Writes start small, as a short run spends more on touching new memory than on a second write.
 const FIRST_WRITE: usize = 12 << 10;
@@ -47,8 +47,8 @@ impl<'w> Output<'w> {
     }
 
     #[inline(always)]
-    pub fn held(&self) -> Held<'_> {
-        Held {
+    pub fn held(&self) -> PlainOutput<'_> {
+        PlainOutput {
             bytes: self.text.padded(),
             start: self.start,
         }
@@ -137,11 +137,11 @@ impl<'w> Output<'w> {
     pub fn pass_on(
         &mut self,
         end: usize,
-        write: impl FnOnce(Held, &mut dyn Write) -> io::Result<()>,
+        write: impl FnOnce(PlainOutput, &mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         let bytes = &self.text.text()[self.passed..end - self.start];
         write(
-            Held {
+            PlainOutput {
                 bytes,
                 start: self.start + self.passed,
             },

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use pdp11_cpp::{Format, Options, Position, Provenance, Report};
+use pdp11_cpp::{Expansion, Format, Options, Position, Provenance, Report};
 
 /// Preprocesses `source` as the file `name`.
 pub fn run(options: &Options, name: &str, source: &[u8]) -> (Vec<u8>, Report) {
@@ -30,7 +30,7 @@ pub fn assert_same(left: &[u8], right: &[u8], what: &str) {
     );
 }
 
-/// Vectors, digests, the source map and events change no output and no message. `-Wall` changes
+/// Vectors, digests, leads, the source map and events change no output and no message. `-Wall` changes
 /// no output.
 pub fn fast_paths_change_nothing(options: &Options, name: &str, source: &[u8]) {
     let (text, report) = run(options, name, source);
@@ -175,16 +175,21 @@ fn lines_of(text: &[u8]) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// `-K` adds balanced annotations and nothing else.
+/// `-K` adds balanced annotations and nothing else, and each says what the source map does.
 pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
-    let (plain, report) = run(options, name, source);
+    let (plain, report) = run(
+        &with(options, |options| options.source_map = true),
+        name,
+        source,
+    );
     let (annotated, annotated_report) = run(
         &with(options, |options| options.format = Format::Annotated),
         name,
         source,
     );
     assert_eq!(report.diagnostics, annotated_report.diagnostics);
-    let (mut rest, mut stripped, mut depth) = (&annotated[..], Vec::new(), 0usize);
+    let (mut rest, mut stripped) = (&annotated[..], Vec::new());
+    let (mut calls, mut open) = (Vec::new(), Vec::new());
     while let [byte, after @ ..] = rest {
         // A string of the source's may look like one.
         let is_sources = |text: &&[u8]| {
@@ -194,11 +199,13 @@ pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
         };
         match leading_annotation(rest) {
             Some(text) if !is_sources(&text) => {
-                depth = if text[2] == b'<' {
-                    depth + 1
+                if text[2] == b'<' {
+                    open.push(calls.len());
+                    let label = str::from_utf8(&text[3..text.len() - 2]).unwrap();
+                    calls.push((label, stripped.len()..stripped.len()));
                 } else {
-                    depth.checked_sub(1).unwrap()
-                };
+                    calls[open.pop().unwrap()].1.end = stripped.len();
+                }
                 rest = &rest[text.len()..];
             }
             _ => {
@@ -207,8 +214,21 @@ pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
             }
         }
     }
-    assert_eq!(depth, 0);
+    assert!(open.is_empty());
     assert_same(&plain, &stripped, "-K");
+
+    // The map also has the calls in directives, which get no annotation.
+    let map = report.source_map.unwrap();
+    let mut expansions = map.expansions();
+    for (label, output) in calls {
+        let is_it = |one: Expansion| {
+            let spanned = one
+                .call()
+                .map(|call| format!("{} {}-{}", one.name(), call.start, call.end));
+            one.output() == output && (label == one.name() || Some(label) == spanned.as_deref())
+        };
+        assert!(expansions.any(is_it), "the map lacks {label} at {output:?}");
+    }
 }
 
 fn leading_annotation(text: &[u8]) -> Option<&[u8]> {

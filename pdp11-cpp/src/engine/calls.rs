@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Engine;
 use super::messages::Level;
 use crate::bytes::quoted;
-use crate::events::{Anybody, Audience, Expansion};
+use crate::events::{Anybody, Audience, ExpandedCall};
 use crate::expander::{Call, Pause, Recipe, Replaced};
 use crate::lexer::{Place, Spot, Token, TokenKind};
 use crate::limits::{self, Halt};
@@ -235,7 +235,7 @@ impl<'s> Engine<'s> {
                 Recipe::Body | Recipe::Computed(_) => &[],
                 _ => self.expander.actuals.splits(),
             };
-            let expansion = Expansion {
+            let expansion = ExpandedCall {
                 definition: call.definition,
                 in_replacement_at: call.in_replacement_at,
                 text: plain,

@@ -221,6 +221,7 @@ impl<'s> Engine<'s> {
         draft.keep(
             self.arena,
             self.input.lexer.rules.significant_bytes,
+            self.options.replay,
             self.definition_count,
         )
     }

@@ -14,11 +14,11 @@ pub(crate) struct Actuals {
     /// Where each actual starts after the padding, and where a further one would.
     starts: Vec<u32>,
     /// It holds only while reading is paused.
-    progress: Progress,
+    counts: Counts,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct Counts {
     /// How many parentheses are open inside the present actual.
     depth: usize,
     newlines: usize,
@@ -42,7 +42,7 @@ impl Actuals {
         Self {
             text: Buffer::default(),
             starts: vec![0],
-            progress: Progress::default(),
+            counts: Counts::default(),
         }
     }
 
@@ -51,13 +51,13 @@ impl Actuals {
     /// It reads to the call's `)`, or to something that only the caller can deal with.
     #[inline(always)]
     pub fn begin(&mut self, spans_lines: bool, scan: impl Scan, lexer: &mut Lexer) -> Pause {
-        let (from, mut progress) = (lexer.at(), Progress::default());
+        let (from, mut counts) = (lexer.at(), Counts::default());
         self.starts.truncate(1);
-        let pause = self.pass(from, &mut progress, spans_lines, scan, lexer);
+        let pause = self.pass(from, &mut counts, spans_lines, scan, lexer);
         // The spent bytes before the actuals serve as their padding.
         self.text.set(lexer.bytes(), from - SHORT, lexer.at());
         if !matches!(pause, Pause::Closed { .. }) {
-            self.progress = progress;
+            self.counts = counts;
         }
         pause
     }
@@ -71,10 +71,10 @@ impl Actuals {
         lexer: &mut Lexer,
         events: &mut Events,
     ) -> Pause {
-        let (from, mut progress) = (lexer.at(), self.progress);
+        let (from, mut counts) = (lexer.at(), self.counts);
         let origin = from.wrapping_sub(self.length());
-        let pause = self.pass(origin, &mut progress, spans_lines, scan, lexer);
-        self.progress = progress;
+        let pause = self.pass(origin, &mut counts, spans_lines, scan, lexer);
+        self.counts = counts;
         self.copy(lexer, from, lexer.at(), events);
         pause
     }
@@ -85,12 +85,12 @@ impl Actuals {
     fn pass(
         &mut self,
         origin: usize,
-        progress: &mut Progress,
+        counts: &mut Counts,
         spans_lines: bool,
         scan: impl Scan,
         lexer: &mut Lexer,
     ) -> Pause {
-        let Progress { depth, newlines } = progress;
+        let Counts { depth, newlines } = counts;
         loop {
             let is_closed = lexer.pass_actuals(
                 scan,
@@ -138,7 +138,7 @@ impl Actuals {
     #[inline(always)]
     pub fn take(&mut self, token: Token, is_kept: bool, lexer: &mut Lexer, events: &mut Events) {
         lexer.consume(token);
-        self.progress.newlines += token.newlines;
+        self.counts.newlines += token.newlines;
         if is_kept {
             self.copy_token(token, lexer, events);
         }

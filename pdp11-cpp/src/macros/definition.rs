@@ -111,10 +111,12 @@ impl Draft {
         })
     }
 
+    /// Without `finds_lead`, all of each replacement is searched, which changes no result.
     pub fn keep<'a>(
         &self,
         arena: &'a Bump,
         significant_bytes: usize,
+        finds_lead: bool,
         number: u32,
     ) -> &'a Macro<'a> {
         let (head, body) = (self.head.text(), self.body.text());
@@ -130,6 +132,7 @@ impl Draft {
         let significant_length = self.name_length.min(significant_bytes);
         let key = Name::within(self.head.padded(), 0, significant_length).key;
         let lead = match (self.kind, &self.uses[..]) {
+            _ if !finds_lead => Lead::Unknown,
             (MacroKind::Line | MacroKind::File, _) => Lead::Unknown,
             (_, []) => Lead::of(body, false),
             (_, [first, ..]) => Lead::of(&body[..first.at as usize], true),

@@ -41,3 +41,33 @@ impl Lead {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn describe(text: &str, goes_on: bool) -> String {
+        match Lead::of(text.as_bytes(), goes_on) {
+            Lead::Inert => "inert".into(),
+            Lead::Word { at, length, .. } => text[at.into()..][..length.into()].into(),
+            Lead::Unknown => "unknown".into(),
+        }
+    }
+
+    #[test]
+    fn a_lead_reaches_only_as_far_as_no_rule_can_apply() {
+        for (text, whole, before_formal) in [
+            ("", "inert", "unknown"),
+            ("(-0x1fL)", "inert", "unknown"),
+            ("(1<<BSHIFT)", "BSHIFT", "BSHIFT"),
+            (" next", "next", "unknown"),
+            ("1/N", "unknown", "unknown"),
+            ("'a'", "unknown", "unknown"),
+        ] {
+            assert_eq!(
+                [describe(text, false), describe(text, true)],
+                [whole, before_formal]
+            );
+        }
+    }
+}

@@ -7,8 +7,9 @@ use std::io::{self, Write};
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use super::note::{Note, Positions};
-use super::spellings::{Slice, Spellings, Text};
+use super::excerpt::{Slice, Text};
+use super::opening::{Opening, Positions};
+use super::spellings::Spellings;
 use super::step::{PlainCall, Step};
 use crate::buffer::Buffer;
 use crate::lexer::Place;
@@ -19,7 +20,7 @@ const WORTH_A_WRITE: usize = 64 << 10;
 
 /// The plain output from the offset `start` on. Spare bytes may follow it.
 #[derive(Clone, Copy)]
-pub(crate) struct Held<'a> {
+pub(crate) struct PlainOutput<'a> {
     pub bytes: &'a [u8],
     pub start: usize,
 }
@@ -111,7 +112,7 @@ impl Annotator {
     }
 
     /// Starts on a call whose steps come one by one.
-    pub fn begin_call(&mut self, name: Place, length: u32, plain: Held) {
+    pub fn begin_call(&mut self, name: Place, length: u32, plain: PlainOutput) {
         self.close_before(name, plain);
         self.pending = self.spellings.begin_call(name, length);
     }
@@ -129,7 +130,7 @@ impl Annotator {
         text: Option<PlainCall>,
         splits: &[u32],
         is_written: bool,
-        plain: Held,
+        plain: PlainOutput,
         feed: &mut Feed,
     ) {
         let name = match text {
@@ -165,9 +166,9 @@ impl Annotator {
         self.annotated.fill(
             #[inline(always)]
             |room| {
-                let mut note = Note::new(room);
-                note.put(b"/*< ", 3);
-                note.put_name(definition);
+                let mut opening = Opening::new(room);
+                opening.put(b"/*< ", 3);
+                opening.put_name(definition);
                 // A call that a macro's body makes has no span.
                 if let Some(
                     name @ Slice {
@@ -178,18 +179,19 @@ impl Annotator {
                 ) = name
                 {
                     let end = start + self.spellings.whole_call(name).length;
-                    note.put(b" ", 1);
-                    self.positions.write_span(file, start..end, &mut note, feed);
+                    opening.put(b" ", 1);
+                    self.positions
+                        .write_span(file, start..end, &mut opening, feed);
                 }
-                note.put(b"*/", 2);
-                note.len()
+                opening.put(b"*/", 2);
+                opening.len()
             },
         );
     }
 
     /// Writes the closing comments of the replacements that end before a place.
     #[inline(always)]
-    pub fn close_before(&mut self, Place(place): Place, plain: Held) {
+    pub fn close_before(&mut self, Place(place): Place, plain: PlainOutput) {
         const AT_ONCE: usize = 6;
         while let Some(Open {
             output_end,
@@ -218,7 +220,7 @@ impl Annotator {
     }
 
     #[inline(always)]
-    fn copy_up_to(&mut self, offset: usize, plain: Held) {
+    fn copy_up_to(&mut self, offset: usize, plain: PlainOutput) {
         if offset > self.copied {
             self.annotated
                 .append(plain.bytes, self.copied - plain.start, offset - plain.start);
@@ -243,7 +245,7 @@ impl Annotator {
     }
 
     /// Writes the annotated text as far as the end of `plain`.
-    pub fn pass_on(&mut self, plain: Held, out: &mut dyn Write) -> io::Result<()> {
+    pub fn pass_on(&mut self, plain: PlainOutput, out: &mut dyn Write) -> io::Result<()> {
         self.copy_up_to(plain.start + plain.bytes.len(), plain);
         out.write_all(self.annotated.text())?;
         self.annotated.shorten_to(0);
@@ -251,7 +253,7 @@ impl Annotator {
     }
 
     /// Writes the last closing comments. `plain` ends where the output does.
-    pub fn finish(&mut self, plain: Held) {
+    pub fn finish(&mut self, plain: PlainOutput) {
         let end = plain.start + plain.bytes.len();
         // The run may have dropped its last newline.
         if self.copied > end {

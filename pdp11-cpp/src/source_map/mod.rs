@@ -7,8 +7,9 @@
 
 mod annotate;
 mod bodies;
+mod excerpt;
 mod log;
-mod note;
+mod opening;
 mod query;
 mod reverse;
 mod spellings;
@@ -16,7 +17,7 @@ mod step;
 mod trace;
 mod tracker;
 
-pub(crate) use annotate::{Annotator, Held};
+pub(crate) use annotate::{Annotator, PlainOutput};
 pub use query::{Expansion, Provenance, SourceMap};
 pub(crate) use step::{PlainCall, Step};
 pub(crate) use trace::Trace;

@@ -6,9 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use super::bodies::Bodies;
+use super::excerpt::{Slice, Text};
 use super::log::Log;
 use super::reverse::ReverseIndex;
-use super::spellings::{Slice, Text};
 use super::tracker::{Call, Run, Tracker};
 use crate::identity::FileIdentity;
 use crate::source::{Extent, FileId, LineIndex, Position, SourceFile, SourceFiles, Span};

@@ -7,66 +7,20 @@
 
 use std::mem::take;
 
+use super::excerpt::{Bundles, Excerpt, Origin, Slice, Text};
 use super::step::Step;
 use crate::lexer::Place;
 use crate::macros::{Segment, Use, substitute};
 use crate::source::FileId;
 
-/// A text in which bytes are spelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Text {
-    File(FileId),
-    /// The body of a macro, as the call with this index brought it in.
-    Body(u32),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Slice {
-    pub text: Text,
-    pub start: u32,
-    pub length: u32,
-}
-
-/// Bytes that stand together both in the window, or among the actuals, and where they are spelled.
-#[derive(Clone, Copy, Debug)]
-struct Stretch {
-    /// The place after it.
-    end: isize,
-    slice: Slice,
-}
-
-impl Stretch {
-    #[inline(always)]
-    fn start(self) -> isize {
-        self.end - self.slice.length as isize
-    }
-
-    /// What it has of a range of places, which it must overlap.
-    #[inline(always)]
-    fn within(self, start: isize, end: isize) -> Self {
-        let (start, end) = (start.max(self.start()), end.min(self.end));
-        let slice = Slice {
-            text: self.slice.text,
-            start: self.slice.start + (start - self.start()) as u32,
-            length: (end - start) as u32,
-        };
-        Self { end, slice }
-    }
-
-    #[inline(always)]
-    fn moved(self, distance: isize) -> Self {
-        Self {
-            end: self.end + distance,
-            slice: self.slice,
-        }
-    }
-}
+/// Actuals with more excerpts than this are bundled.
+const MOST_LOOSE: usize = 8;
 
 /// What has been pushed back in front of one file.
 #[derive(Debug)]
 struct PushedBack {
     /// The nearest is last. The bytes between them are spelled nowhere.
-    stretches: Vec<Stretch>,
+    excerpts: Vec<Excerpt>,
     /// The place from which the window is the file's own text.
     end: isize,
 }
@@ -74,7 +28,7 @@ struct PushedBack {
 impl Default for PushedBack {
     fn default() -> Self {
         Self {
-            stretches: Vec::new(),
+            excerpts: Vec::new(),
             end: isize::MIN,
         }
     }
@@ -87,10 +41,11 @@ pub(super) struct Spellings {
     file: FileId,
     pushed: PushedBack,
     includers: Vec<PushedBack>,
+    bundles: Bundles,
     /// How many calls have been replaced.
     calls: u32,
     /// The present call's actuals, in order, at places that count from their start.
-    gathered: Vec<Stretch>,
+    gathered: Vec<Excerpt>,
     gathered_length: isize,
     /// The place after the last of the call that has been read.
     call_end: isize,
@@ -105,6 +60,7 @@ impl Spellings {
             file,
             pushed: PushedBack::default(),
             includers: Vec::new(),
+            bundles: Bundles::default(),
             calls: 0,
             gathered: Vec::new(),
             gathered_length: 0,
@@ -120,29 +76,23 @@ impl Spellings {
 
     /// The file's own text between two places.
     #[inline(always)]
-    fn in_file(&self, start: isize, end: isize) -> Stretch {
-        let slice = Slice {
-            text: Text::File(self.file),
-            start: start as u32,
-            length: (end - start) as u32,
-        };
-        Stretch { end, slice }
+    fn in_file(&self, start: isize, end: isize) -> Excerpt {
+        let origin = Origin::Spelled(Text::File(self.file));
+        Excerpt::new(origin, start as u32, (end - start) as u32, end)
     }
 
     /// Where the window is spelled from `place` on, and for how many of `length` bytes that holds.
     pub fn find(&self, Place(place): Place, length: u32) -> (Option<Slice>, u32) {
         let end = place + length as isize;
         if place >= self.pushed.end {
-            return (Some(self.in_file(place, end).slice), length);
+            return self.bundles.resolve(self.in_file(place, end).slice);
         }
-        let stretches = &self.pushed.stretches;
-        let next = stretches[..stretches.partition_point(|one| one.end > place)].last();
-        match next {
+        let excerpts = &self.pushed.excerpts;
+        match excerpts[..excerpts.partition_point(|one| one.end > place)].last() {
             Some(next) if next.start() <= place => {
-                let slice = next.within(place, end).slice;
-                (Some(slice), slice.length)
+                self.bundles.resolve(next.within(place, end).slice)
             }
-            _ => {
+            next => {
                 let gap_end = next.map_or(self.pushed.end, |next| next.start());
                 (None, (gap_end.min(end) - place) as u32)
             }
@@ -155,16 +105,18 @@ impl Spellings {
         let end = place + length as isize;
         self.gathered.clear();
         (self.gathered_length, self.call_end) = (0, end);
-        let stretches = &mut self.pushed.stretches;
+        let excerpts = &mut self.pushed.excerpts;
         if place >= self.pushed.end {
-            stretches.clear();
-            return Some(self.in_file(place, end).slice);
+            excerpts.clear();
+            if self.includers.is_empty() {
+                self.bundles.clear();
+            }
+            return self.bundles.resolve(self.in_file(place, end).slice).0;
         }
-        while stretches.pop_if(|one| one.end <= place).is_some() {}
-        let whole = stretches
-            .last()
-            .filter(|one| one.start() <= place && end <= one.end)?;
-        Some(whole.within(place, end).slice)
+        while excerpts.pop_if(|one| one.end <= place).is_some() {}
+        let first = excerpts.last().filter(|one| one.start() <= place)?;
+        let (name, spelled_together) = self.bundles.resolve(first.within(place, end).slice);
+        name.filter(|_| spelled_together == length)
     }
 
     /// Adds a range of the window to the call's actuals.
@@ -172,7 +124,7 @@ impl Spellings {
     pub fn gather(&mut self, Place(place): Place, length: u32) {
         let (end, distance) = (place + length as isize, self.gathered_length - place);
         if place < self.pushed.end && length > 0 {
-            while let Some(&next) = self.pushed.stretches.last()
+            while let Some(&next) = self.pushed.excerpts.last()
                 && next.start() < end
             {
                 if next.end > place {
@@ -181,7 +133,7 @@ impl Spellings {
                 if next.end > end {
                     break;
                 }
-                self.pushed.stretches.pop();
+                self.pushed.excerpts.pop();
             }
         }
         let own = place.max(self.pushed.end);
@@ -193,8 +145,8 @@ impl Spellings {
     }
 
     #[inline(always)]
-    fn add_to_gathered(&mut self, next: Stretch) {
-        // Reading may have paused in the middle of a name, which must stay one stretch.
+    fn add_to_gathered(&mut self, next: Excerpt) {
+        // Reading may have paused in the middle of a name, which must stay one excerpt.
         match self.gathered.last_mut() {
             Some(last)
                 if last.end == next.start()
@@ -214,13 +166,13 @@ impl Spellings {
     /// It takes in its `)` only if that belongs to the same text as the name.
     #[inline(always)]
     pub fn whole_call(&self, name: Slice) -> Slice {
-        let mut length = name.length;
-        if let Some(Stretch { end, slice: last }) = self.gathered.last()
-            && *end == self.gathered_length
-            && last.text == name.text
-            && last.start + last.length > name.start + 1
+        let (mut length, end) = (name.length, self.gathered_length);
+        if let Some(last) = self.gathered.last().filter(|last| last.end == end)
+            && let (Some(close), _) = self.bundles.resolve(last.within(end - 1, end).slice)
+            && close.text == name.text
+            && close.start > name.start
         {
-            length = last.start + last.length - name.start;
+            length = close.start + 1 - name.start;
         }
         Slice { length, ..name }
     }
@@ -235,18 +187,28 @@ impl Spellings {
         } else {
             self.drop_call();
             if self.follows_bodies || !self.gathered.is_empty() {
+                self.bundle_many();
                 self.substitute(body_length, uses, splits);
             }
         }
         self.calls = self.calls.wrapping_add(1);
     }
 
+    #[inline(always)]
+    fn bundle_many(&mut self) {
+        if self.gathered.len() > MOST_LOOSE {
+            let all = self.bundles.add(&self.gathered, self.gathered_length);
+            self.gathered.clear();
+            self.gathered.push(all);
+        }
+    }
+
     /// Frees the places up to the end of the call for its replacement.
     #[inline(always)]
     fn drop_call(&mut self) {
-        let (stretches, end) = (&mut self.pushed.stretches, self.call_end);
-        while stretches.pop_if(|one| one.end <= end).is_some() {}
-        if let Some(next) = stretches.last_mut() {
+        let (excerpts, end) = (&mut self.pushed.excerpts, self.call_end);
+        while excerpts.pop_if(|one| one.end <= end).is_some() {}
+        if let Some(next) = excerpts.last_mut() {
             *next = next.within(end, next.end);
         }
         self.pushed.end = self.pushed.end.max(end);
@@ -277,12 +239,10 @@ impl Spellings {
     #[inline(always)]
     fn put_body(&mut self, front: isize, start: u32, length: u32) -> isize {
         if self.follows_bodies && length > 0 {
-            let slice = Slice {
-                text: Text::Body(self.calls),
-                start,
-                length,
-            };
-            self.pushed.stretches.push(Stretch { end: front, slice });
+            let body = Origin::Spelled(Text::Body(self.calls));
+            self.pushed
+                .excerpts
+                .push(Excerpt::new(body, start, length, front));
         }
         front - length as isize
     }
@@ -291,16 +251,13 @@ impl Spellings {
     #[inline(always)]
     fn put_gathered(&mut self, front: isize, start: isize, end: isize) -> isize {
         let mut rest = self.gathered.as_slice();
-        if rest.len() > 4 {
-            rest = &rest[..rest.partition_point(|one| one.start() < end)];
-        }
         while let [earlier @ .., last] = rest
             && last.end > start
             && start < end
         {
             if last.start() < end {
                 self.pushed
-                    .stretches
+                    .excerpts
                     .push(last.within(start, end).moved(front - end));
             }
             rest = earlier;
@@ -338,6 +295,7 @@ impl Spellings {
     fn prepend(&mut self, length: u32) -> isize {
         if self.prepended.is_none() {
             self.drop_call();
+            self.bundle_many();
         }
         let before = self.prepended.unwrap_or(0);
         self.prepended = Some(before + length as isize);

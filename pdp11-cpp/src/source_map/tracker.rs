@@ -4,7 +4,8 @@ use std::mem::take;
 use std::ops::Range;
 
 use super::bodies::Bodies;
-use super::spellings::{Slice, Spellings, Text};
+use super::excerpt::{Slice, Text};
+use super::spellings::Spellings;
 use super::step::{Checkpoint, Step};
 use crate::lexer::Place;
 use crate::source::FileId;

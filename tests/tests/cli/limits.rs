@@ -226,3 +226,14 @@ fn a_flood_of_errors_is_cut_short_and_still_fails() {
     let ran = run(&"#endif\n".repeat(100_000), "").ends(255, "99900 more messages are not shown");
     assert_eq!(ran.stderr.lines().count(), 101);
 }
+
+#[test]
+fn annotating_an_actual_that_keeps_doubling_is_refused_within_the_memory() {
+    let ran = run("#define a(x)a(x/**/x)\na(y)\n", "-K");
+    assert_eq!(ran.status, 1);
+    assert!(
+        ran.stderr.contains("macro recursion: a -> a"),
+        "{}",
+        ran.stderr
+    );
+}

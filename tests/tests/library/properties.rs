@@ -50,8 +50,9 @@ fn soup(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = S
 
 const BODY: &[&str] = &[
     "a", "b", "(a)", "(b)", " ", "+", "/", "*", ".", "1", "x", "/**/", "g(a)", "g(b,a)", "h(a,b)",
-    "g", "K", "L", "(", ")", ",", "\"a\"", "'", "__LINE__",
+    "g", "K", "L", "(", ")", ",", "\"a\"", "'", "__LINE__", "0x", "$",
 ];
+const CONSTANT: &[&str] = &["L", " ", "+", "/", "*", ".", "1", "x", "0x", "$", "(", "g"];
 const CALLS: &[&str] = &[
     "f(x,y)", "f(", "g(", "h(", ")", ")", ",", "g(K)", "g(*p)", "g()", "h(1,L)", "K", "L", "g",
     " ", " ", "\n", "1", ".", "x", "/", "*", "$", "\",\"", "(", "\n#",
@@ -153,7 +154,7 @@ proptest! {
 
     #[test]
     fn dense_calls_give_one_result_and_a_true_map(
-        bodies in [soup(BODY, 5), soup(&BODY[..13], 4), soup(&BODY[..12], 4), soup(&BODY[4..11], 3), soup(&BODY[4..11], 3)],
+        bodies in [soup(BODY, 5), soup(&BODY[..13], 4), soup(&BODY[..12], 4), soup(CONSTANT, 4), soup(&CONSTANT[1..], 3)],
         calls in prop::collection::vec(soup(CALLS, 8), 8),
         dialect in dialects(),
     ) {

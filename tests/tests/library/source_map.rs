@@ -1,7 +1,7 @@
 //! The answers of the source map, and `-K`.
 
 use pdp11_cpp::{Format, Options, Position, Provenance};
-use pdp11_cpp_tests::invariants::{map_is_true, run, with};
+use pdp11_cpp_tests::invariants::{annotations_come_off, map_is_true, run, with};
 
 const SOURCE: &[u8] =
     b"#define ONE 1\n#define add(a,b)a+ONE+b\n#define NONE\nx = add(ONE,\n y) NONE;\n";
@@ -95,6 +95,62 @@ fn annotations_have_mcpps_form() {
             .trim(),
         "x = /*<add 4:5-5:4*//*<ONE 4:9-4:12*/1/*>*/+/*<ONE*/1/*>*/+\n y/*>*/ /*<NONE 5:5-5:9*//*>*/;"
     );
+}
+
+fn annotated(source: &str) -> String {
+    let plain = with(&Options::default(), |options| options.line_markers = false);
+    annotations_come_off(&plain, "a.c", source.as_bytes());
+    let options = with(&plain, |options| options.format = Format::Annotated);
+    String::from_utf8(run(&options, "a.c", source.as_bytes()).0).unwrap()
+}
+
+#[test]
+fn a_call_keeps_its_span_through_actuals_of_many_parts() {
+    let twelve = "x,x,x,x,x,x,x,x,x,x,x,x";
+    let source = format!(
+        "#define N 1\n#define f(x)g(({twelve}))\n#define g(x)h(x x)\n#define h(x)x\nf(N)\n"
+    );
+    assert_eq!(
+        annotated(&source).matches("/*<N 5:3-5:4*/1/*>*/").count(),
+        24
+    );
+    assert_eq!(
+        map_is_true(&Options::default(), "a.c", source.as_bytes()).calls,
+        27
+    );
+}
+
+#[test]
+fn a_call_may_have_any_number_of_actuals() {
+    let formals = Vec::from_iter((0..40).map(|n| format!("a{n}"))).join(",");
+    let source = format!(
+        "#define N 1\n#define f({formals})a39 a0\nf(y,{}N)\n",
+        "z,".repeat(38)
+    );
+    assert_eq!(
+        annotated(&source).trim(),
+        "/*<f 3:1-3:83*//*<N 3:81-3:82*/1/*>*/ y/*>*/"
+    );
+    map_is_true(&Options::default(), "a.c", source.as_bytes());
+}
+
+#[test]
+fn spans_are_right_on_every_line_of_a_file_of_many_pieces() {
+    let calls = "f(N,\n\n  N) N\n".repeat(12_000);
+    let long_line = "N; ".repeat(50_000);
+    let text = annotated(&format!(
+        "#define N 1\n#define f(a,b)b a\n{calls}{long_line}\n"
+    ));
+    assert!(text.contains(
+        "/*<f 36000:1-36002:5*/\n\n  /*<N 36002:3-36002:4*/1/*>*/ /*<N 36000:3-36000:4*/"
+    ));
+    assert!(text.ends_with("/*<N 36003:149998-36003:149999*/1/*>*/; \n"));
+}
+
+#[test]
+fn a_last_newline_that_is_dropped_leaves_the_annotations_after_it() {
+    let open_call = "#define E\n#define f(a)\nx\nE/**/f(";
+    assert_eq!(annotated(open_call), "\n\nx/*<E 4:1-4:2*//*>*/");
 }
 
 #[test]

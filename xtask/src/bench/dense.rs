@@ -27,7 +27,7 @@ const NESTED: Shape = Shape {
     size: SIZE,
 };
 
-const SHAPES: [Shape; 9] = [
+const SHAPES: [Shape; 14] = [
     NESTED,
     Shape {
         name: "pasting",
@@ -79,6 +79,19 @@ const SHAPES: [Shape; 9] = [
         size: SIZE,
     },
     Shape {
+        name: "macros defined and used once",
+        definitions: String::new,
+        // A definition that is repeated exactly takes none of the C port's room.
+        statement: |rng| {
+            let n = rng.usize(..TABLE / 2);
+            format!(
+                "#define op{n}(a,b) ((a)*{n}+(b))\nx = op{n}({},1);\n",
+                word(rng)
+            )
+        },
+        size: SIZE,
+    },
+    Shape {
         name: "conditionals",
         definitions: arithmetic,
         statement: |rng| {
@@ -93,6 +106,30 @@ const SHAPES: [Shape; 9] = [
         name: "calls of four bytes",
         definitions: || "#define f(a)a\n".into(),
         statement: |_| "f(x) f(y) f(z)\n".into(),
+        size: SIZE,
+    },
+    Shape {
+        name: "calls that are half comments",
+        definitions: || "#define f(a,b) (a+b)\n".into(),
+        statement: |_| "f(/*a*/x,/*b*/y);\n".into(),
+        size: SIZE,
+    },
+    Shape {
+        name: "short calls that make a string",
+        definitions: || "#define s(a) \"a\"\n".into(),
+        statement: |rng| format!("s(x{})\n", rng.digit(10)),
+        size: SIZE,
+    },
+    Shape {
+        name: "constants of one letter",
+        definitions: || "#define N 1\n".into(),
+        statement: |_| "N,N,N,N,N,N,N,N,\n".into(),
+        size: SIZE,
+    },
+    Shape {
+        name: "conditionals of one letter",
+        definitions: || "#define A 1\n#define B 0\n".into(),
+        statement: |_| "#if A\nx;\n#endif\n#if B\ny;\n#endif\n".into(),
         size: SIZE,
     },
     Shape {

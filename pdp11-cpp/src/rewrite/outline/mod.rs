@@ -196,6 +196,7 @@ impl<'a> Outlines<'a> {
             Command::Define(definition) => Some(definition.draft.keep(
                 arena,
                 sources.rules().significant_bytes,
+                false,
                 0,
             )),
             _ => None,

@@ -29,12 +29,12 @@ static SMALL_NUMBERS: [[u8; 4]; 100] = {
 /// An opening comment while it is written.
 ///
 /// Its length fits in a byte, as a name has at most 128, so no write needs a check of its bounds.
-pub(super) struct Note<'a> {
+pub(super) struct Opening<'a> {
     room: &'a mut [u8; 256 + 16],
     length: u8,
 }
 
-impl<'a> Note<'a> {
+impl<'a> Opening<'a> {
     #[inline(always)]
     pub fn new(room: &'a mut [u8; 256 + 16]) -> Self {
         Self { room, length: 0 }
@@ -92,16 +92,22 @@ struct Digits {
 impl Positions {
     /// Writes `LINE:COL-LINE:COL`. The main file's lines are to be had only from its own `feed`.
     #[inline(always)]
-    pub fn write_span(&mut self, file: FileId, span: Range<u32>, note: &mut Note, feed: &mut Feed) {
+    pub fn write_span(
+        &mut self,
+        file: FileId,
+        span: Range<u32>,
+        opening: &mut Opening,
+        feed: &mut Feed,
+    ) {
         if !self.holds(span.start) || self.file != Some(file) {
             self.move_to(file, span.start, feed);
         }
-        self.write(span.start, note);
-        note.put(b"-", 1);
+        self.write(span.start, opening);
+        opening.put(b"-", 1);
         if !self.holds(span.end) {
             self.move_to(file, span.end, feed);
         }
-        self.write(span.end, note);
+        self.write(span.end, opening);
     }
 
     #[inline(always)]
@@ -110,13 +116,13 @@ impl Positions {
     }
 
     #[inline(always)]
-    fn write(&self, offset: u32, note: &mut Note) {
-        note.put(&self.tens.bytes, self.tens.length);
-        note.put(&self.units, 2);
+    fn write(&self, offset: u32, opening: &mut Opening) {
+        opening.put(&self.tens.bytes, self.tens.length);
+        opening.put(&self.units, 2);
         let column = offset - self.start + 1;
         match SMALL_NUMBERS.get(column as usize) {
-            Some(digits) => note.put(digits, digits[3].into()),
-            None => note.put_all(itoa::Buffer::new().format(column).as_bytes()),
+            Some(digits) => opening.put(digits, digits[3].into()),
+            None => opening.put_all(itoa::Buffer::new().format(column).as_bytes()),
         }
     }
 
