@@ -184,7 +184,7 @@ impl<'s> Events<'s> {
         }
     }
 
-    /// The includer's lexer has been put aside, for a header that is named at `name`.
+    /// The includer's lexer is about to be put aside, for a header that is named at `name`.
     ///
     /// `lines` gives the header's lines, if they are needed.
     pub fn entered(
@@ -220,6 +220,7 @@ impl<'s> Events<'s> {
 
 /// How text moves, which only the trace and the annotator want to know.
 impl Events<'_> {
+    /// Whether either of them is listening.
     #[inline(always)]
     pub fn follows_text(&self) -> bool {
         self.trace.is_some() || self.annotator.is_some()

@@ -1,9 +1,10 @@
 //! What holds for every input. The property tests, the fuzz targets and `check_tree` assert it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
-use pdp11_cpp::{Expansion, Format, Options, Position, Provenance, Report};
+use pdp11_cpp::{EventKind, Expansion, Format, Options, Position, Provenance, Report};
 
 /// Preprocesses `source` as the file `name`.
 pub fn run(options: &Options, name: &str, source: &[u8]) -> (Vec<u8>, Report) {
@@ -178,7 +179,9 @@ fn lines_of(text: &[u8]) -> Vec<Vec<u8>> {
 /// `-K` adds balanced annotations and nothing else, and each says what the source map does.
 pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
     let (plain, report) = run(
-        &with(options, |options| options.source_map = true),
+        &with(options, |options| {
+            (options.source_map, options.list_events) = (true, true)
+        }),
         name,
         source,
     );
@@ -217,6 +220,18 @@ pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
     assert!(open.is_empty());
     assert_same(&plain, &stripped, "-K");
 
+    // A call whose replacement has an `#include` may be closed later than the map says it ends.
+    let spans = |is_wanted: fn(&EventKind) -> bool| {
+        let events = report
+            .events
+            .iter()
+            .filter(move |event| is_wanted(&event.kind));
+        events.map(|event| (&event.span.file, event.span.start))
+    };
+    let includes = Vec::from_iter(spans(|kind| matches!(kind, EventKind::Include(_))));
+    let may_end_later =
+        spans(|kind| matches!(kind, EventKind::Expand(_))).any(|call| includes.contains(&call));
+
     // The map also has the calls in directives, which get no annotation.
     let map = report.source_map.unwrap();
     let mut expansions = map.expansions();
@@ -225,7 +240,10 @@ pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
             let spanned = one
                 .call()
                 .map(|call| format!("{} {}-{}", one.name(), call.start, call.end));
-            one.output() == output && (label == one.name() || Some(label) == spanned.as_deref())
+            let Range { start, end } = one.output();
+            start == output.start
+                && (end == output.end || (may_end_later && end < output.end))
+                && (label == one.name() || Some(label) == spanned.as_deref())
         };
         assert!(expansions.any(is_it), "the map lacks {label} at {output:?}");
     }

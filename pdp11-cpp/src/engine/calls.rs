@@ -209,6 +209,7 @@ impl<'s> Engine<'s> {
             .and(Ok(Outcome::Unusual))
     }
 
+    /// Pushes the replacement back. `plain` is the call's text, unless its events came one by one.
     #[inline(always)]
     fn replace<A: Audience>(
         &mut self,

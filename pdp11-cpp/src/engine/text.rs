@@ -17,6 +17,7 @@ use crate::scan::{Native, Scalar, Scan, Scanner, Vectors};
 use crate::{Problem, traps};
 
 impl<'s> Engine<'s> {
+    /// Scans live text with the loop that has no more events than someone listens to.
     #[inline(always)]
     pub(super) fn live_text(&mut self, at_line_start: bool) -> Result<bool, Halt> {
         let Scanner::Vector(native) = self.input.lexer.scanner else {
@@ -105,7 +106,8 @@ impl<'s> Engine<'s> {
         }
     }
 
-    /// Consumes a name, and any call that it starts. It gives where the text yet to be copied starts.
+    /// Consumes a name and any call that it starts, and goes on while a lead shows the next name.
+    /// It gives where the text yet to be copied starts.
     #[inline(always)]
     fn name_in_text<A: Audience>(
         &mut self,

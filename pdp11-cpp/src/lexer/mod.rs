@@ -149,7 +149,7 @@ impl<'s> Lexer<'s> {
         self.name_with_head(token.start..token.end, self.head(token))
     }
 
-    /// The same, for a name whose first eight bytes have been read already.
+    /// The same, for a range of the window whose first eight bytes have been read already.
     #[inline(always)]
     pub fn name_with_head(&self, name: Range<usize>, head: u64) -> Name<'_> {
         let (length, most) = (name.end - name.start, self.rules.significant_bytes);

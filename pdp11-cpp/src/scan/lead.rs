@@ -1,4 +1,7 @@
 //! What a search of live text finds first in a macro's body, worked out once for all its calls.
+//!
+//! A search of bytes that have only just been pushed back is slow, since the processor has to finish
+//! storing them first. A lead spares that search. The lexer still decides what joins with what.
 
 use super::class::{NameBytes, is_name_start, is_plain};
 use super::first_eight;

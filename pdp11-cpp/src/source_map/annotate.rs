@@ -1,7 +1,9 @@
 //! `-K`: each expansion between `/*<NAME LINE:COL-LINE:COL*/` and `/*>*/`, as mcpp writes them.
 //!
 //! The annotated text is a copy of the plain output, which is made only as far as the last comment.
-//! So a closing comment can wait until it is sure that no more will come of its call.
+//! So a closing comment can wait until it is sure that no more will come of its call. It can't go
+//! back before another comment, so a call whose replacement has an `#include` also wraps the calls
+//! in that header.
 
 use std::io::{self, Write};
 use std::mem::{replace, take};
@@ -17,6 +19,11 @@ use crate::macros::Macro;
 use crate::source::{Feed, FileId, LineIndex};
 
 const WORTH_A_WRITE: usize = 64 << 10;
+
+/// Up to six closing comments are written by one copy of this.
+const CLOSINGS: [u8; 32] = *b"/*>*//*>*//*>*//*>*//*>*//*>*/  ";
+const CLOSING_LENGTH: usize = "/*>*/".len();
+const AT_ONCE: usize = CLOSINGS.len() / CLOSING_LENGTH;
 
 /// The plain output from the offset `start` on. Spare bytes may follow it.
 #[derive(Clone, Copy)]
@@ -93,7 +100,7 @@ impl Annotator {
         }
     }
 
-    /// Takes a step that is not a `Write`, a `Name` or a `Replace`.
+    /// Takes a step that has no method of its own.
     pub fn take(&mut self, step: Step) {
         self.spellings.take(step);
         match step {
@@ -117,6 +124,7 @@ impl Annotator {
         self.pending = self.spellings.begin_call(name, length);
     }
 
+    /// Takes bytes of the window that went to such a call's actuals.
     #[inline(never)]
     pub fn gather(&mut self, place: Place, length: u32) {
         self.spellings.gather(place, length);
@@ -170,18 +178,12 @@ impl Annotator {
                 opening.put(b"/*< ", 3);
                 opening.put_name(definition);
                 // A call that a macro's body makes has no span.
-                if let Some(
-                    name @ Slice {
-                        text: Text::File(file),
-                        start,
-                        ..
-                    },
-                ) = name
+                if let Some(name) = name
+                    && let Text::File(file) = name.text
                 {
-                    let end = start + self.spellings.whole_call(name).length;
+                    let span = name.start..name.start + self.spellings.whole_call(name).length;
                     opening.put(b" ", 1);
-                    self.positions
-                        .write_span(file, start..end, &mut opening, feed);
+                    self.positions.write_span(file, span, &mut opening, feed);
                 }
                 opening.put(b"*/", 2);
                 opening.len()
@@ -192,7 +194,6 @@ impl Annotator {
     /// Writes the closing comments of the replacements that end before a place.
     #[inline(always)]
     pub fn close_before(&mut self, Place(place): Place, plain: PlainOutput) {
-        const AT_ONCE: usize = 6;
         while let Some(Open {
             output_end,
             mut closings,
@@ -214,8 +215,8 @@ impl Annotator {
     #[inline(always)]
     fn write_closings(&mut self, count: usize) {
         self.annotated.fill(|room| {
-            *room = *b"/*>*//*>*//*>*//*>*//*>*//*>*/  ";
-            count * b"/*>*/".len()
+            *room = CLOSINGS;
+            count * CLOSING_LENGTH
         });
     }
 

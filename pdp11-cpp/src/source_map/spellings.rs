@@ -265,7 +265,7 @@ impl Spellings {
         front - (end - start)
     }
 
-    /// Takes any step but a `Name` or a `Replace`, which have methods of their own.
+    /// Takes any step. It ignores a `Name` or a `Replace`, which have methods of their own.
     pub fn take(&mut self, step: Step) {
         match step {
             Step::Gather(place, length) => self.gather(place, length),
