@@ -220,6 +220,10 @@ pub fn annotations_come_off(options: &Options, name: &str, source: &[u8]) {
     assert!(open.is_empty());
     assert_same(&plain, &stripped, "-K");
 
+    // Where the source has the like of an annotation, the two can't be told apart.
+    if (0..plain.len()).any(|at| leading_annotation(&plain[at..]).is_some()) {
+        return;
+    }
     // A call whose replacement has an `#include` may be closed later than the map says it ends.
     let spans = |is_wanted: fn(&EventKind) -> bool| {
         let events = report
