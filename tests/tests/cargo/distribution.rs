@@ -1,5 +1,7 @@
 //! The ways to get the project without a toolchain tree.
 
+use std::sync::{Mutex, PoisonError};
+
 use pdp11_cpp_tests::{Sandbox, lacks};
 
 use crate::consumer::{SHARED_TARGET, copy_sample};
@@ -15,6 +17,15 @@ fn with_repository() -> Sandbox {
         ))
         .ok();
     sandbox
+}
+
+/// Runs a `cargo install` command. Two installs of one program write the same file in the shared
+/// target, so one would replace it while the other was copying it.
+#[track_caller]
+fn install_in_turn(sandbox: &Sandbox, command: &str) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    sandbox.sh(&format!("{SHARED_TARGET} {command}")).ok();
 }
 
 #[track_caller]
@@ -34,7 +45,7 @@ fn cargo_install_from_git_has_the_headers() {
     let sandbox = with_repository();
     let install =
         "cargo install --debug --locked --root prefix --git file://$PWD/repository pdp11-cpp";
-    sandbox.sh(&format!("{SHARED_TARGET} {install}")).ok();
+    install_in_turn(&sandbox, install);
     assert_has_headers(&sandbox);
 }
 
@@ -45,11 +56,8 @@ fn cargo_install_from_the_package_has_the_headers() {
     }
     let sandbox = with_repository();
     sandbox.sh("cd repository && cargo package --no-verify -p pdp11-cpp && tar xf target/package/*.crate -C ..").ok();
-    sandbox
-        .sh(&format!(
-            "{SHARED_TARGET} cargo install --debug --locked --root prefix --path pdp11-cpp-*/"
-        ))
-        .ok();
+    let install = "cargo install --debug --locked --root prefix --path pdp11-cpp-*/";
+    install_in_turn(&sandbox, install);
     assert_has_headers(&sandbox);
 }
 
@@ -95,7 +103,7 @@ fn the_driver_installs_from_git() {
     let sandbox = with_repository();
     let install = "cargo install --debug --locked --root prefix --features cli \
                    --git file://$PWD/repository pdp11-build-helper";
-    sandbox.sh(&format!("{SHARED_TARGET} {install}")).ok();
+    install_in_turn(&sandbox, install);
     assert_has_driver(&sandbox);
 }
 
@@ -113,7 +121,7 @@ fn the_driver_installs_from_the_packages() {
     // A registry would supply the library, and here its unpacked package does.
     let install = r#"cargo install --debug --offline --root prefix --features cli --path pdp11-build-helper-*/ \
         --config "patch.crates-io.pdp11-cpp.path='$(echo $PWD/pdp11-cpp-*)'""#;
-    sandbox.sh(&format!("{SHARED_TARGET} {install}")).ok();
+    install_in_turn(&sandbox, install);
     assert_has_driver(&sandbox);
     sandbox
         .sh("test -f pdp11-build-helper-*/cmake/pdp11.cmake")
