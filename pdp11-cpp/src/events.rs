@@ -5,21 +5,19 @@
 //! journal that becomes the report's events. With no listener, an event in a directive costs the
 //! test of a flag, and one in text costs nothing.
 
-use std::sync::Arc;
-
 use crate::digest::Recorder;
 use crate::directive::Definition;
 use crate::journal::{Happening, Journal};
 use crate::lexer::{Lexer, Place, Spot, Token};
 use crate::macros::Macro;
-use crate::source::{Extent, FileId, LineIndex};
+use crate::source::{Extent, FileId};
 use crate::source_map::{Annotator, PlainCall, PlainOutput, Step, Trace};
 
 #[derive(Default)]
 pub(crate) struct Events<'s> {
     pub recorder: Recorder<'s>,
     pub trace: Option<Box<Trace>>,
-    pub annotator: Option<Box<Annotator>>,
+    pub annotator: Option<Box<Annotator<'s>>>,
     pub journal: Option<Box<Journal<'s>>>,
 }
 
@@ -72,7 +70,7 @@ impl<'s> Events<'s> {
     /// Whether a listener needs more than a digest holds.
     #[inline(always)]
     pub fn wants_every_step(&self) -> bool {
-        self.trace.is_some() || self.annotator.is_some() || self.journal.is_some()
+        self.follows_text() || self.journal.is_some()
     }
 
     /// A name was looked up, so the result depends on whether it is a macro, and of what kind.
@@ -185,22 +183,10 @@ impl<'s> Events<'s> {
     }
 
     /// The includer's lexer is about to be put aside, for a header that is named at `name`.
-    ///
-    /// `lines` gives the header's lines, if they are needed.
-    pub fn entered(
-        &mut self,
-        header: FileId,
-        name: Extent,
-        includer: &Lexer,
-        output: PlainOutput,
-        lines: impl FnOnce() -> Arc<LineIndex>,
-    ) {
+    pub fn entered(&mut self, header: FileId, name: Extent, includer: &Lexer, output: PlainOutput) {
         self.reached(includer, includer.at(), output);
         if let Some(trace) = &mut self.trace {
             trace.put_aside(includer.is_pushed_back(includer.at()));
-        }
-        if let Some(annotator) = &mut self.annotator {
-            annotator.add_header(header, lines());
         }
         self.step(Step::Enter(header));
         if let Some(journal) = &mut self.journal {

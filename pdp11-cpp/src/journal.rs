@@ -82,6 +82,7 @@ impl<'s> Journal<'s> {
         self.note(happening, lexer.spot_of(name));
     }
 
+    #[inline(never)]
     pub fn note(&mut self, happening: Happening<'s>, spot: Spot) {
         self.0.push((happening, spot));
     }

@@ -154,16 +154,12 @@ impl<'s> Recorder<'s> {
 
     #[inline(always)]
     pub fn used(&mut self, definition: &'s Macro<'s>) {
-        if self.is_on() {
-            self.note(Access::Used(definition));
-        }
+        self.note(Access::Used(definition));
     }
 
     #[inline(always)]
     pub fn defined(&mut self, definition: &'s Macro<'s>) {
-        if self.is_on() {
-            self.note(Access::Defined(definition));
-        }
+        self.note(Access::Defined(definition));
     }
 
     pub fn undefined(&mut self, definition: &'s Macro<'s>) {
@@ -174,12 +170,18 @@ impl<'s> Recorder<'s> {
         self.note(Access::Replayed(&digest.usage));
     }
 
+    #[inline(always)]
     fn note(&mut self, access: Access<'s>) {
         if self.is_on() {
-            self.accesses.push(access);
-            if self.accesses.len() > MOST_ACCESSES {
-                self.abandon();
-            }
+            self.record(access);
+        }
+    }
+
+    #[inline(never)]
+    fn record(&mut self, access: Access<'s>) {
+        self.accesses.push(access);
+        if self.accesses.len() > MOST_ACCESSES {
+            self.abandon();
         }
     }
 }

@@ -76,10 +76,10 @@ impl Condition {
         host: &mut impl Host<'s>,
         token: &mut Token,
     ) -> Result<Option<Item>, Halt> {
-        let mut has_parentheses = host.lexer().eat(b'(');
         *token = token_of_defined(host);
-        if !has_parentheses && host.lexer().spelling(*token) == b"(" {
-            (has_parentheses, *token) = (true, token_of_defined(host));
+        let has_parentheses = host.lexer().spelling(*token) == b"(";
+        if has_parentheses {
+            *token = token_of_defined(host);
         }
         if !matches!(token.kind, TokenKind::Name) {
             return Ok(None);
@@ -95,7 +95,7 @@ impl Condition {
                 .push((quoted(name), lexer.spot_of(*token)));
             Item::Number(0)
         };
-        if has_parentheses && !host.lexer().eat(b')') {
+        if has_parentheses {
             *token = token_of_defined(host);
             while expands(host, *token)? {
                 *token = token_of_defined(host);
@@ -150,6 +150,7 @@ fn next_token<'s>(host: &mut impl Host<'s>) -> Token {
     }
 }
 
+/// The same out of line, as `defined` reads tokens in four places.
 #[inline(never)]
 fn token_of_defined<'s>(host: &mut impl Host<'s>) -> Token {
     next_token(host)

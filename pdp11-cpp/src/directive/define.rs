@@ -105,7 +105,6 @@ impl Definition {
         last: &mut Token,
     ) -> Result<(), Problem> {
         loop {
-            host.lexer().eat(b',');
             *last = name_or_other(host);
             let text = host.lexer().bytes();
             match (last.kind, &text[last.start..last.end]) {

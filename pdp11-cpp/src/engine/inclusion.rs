@@ -74,10 +74,8 @@ impl<'s> Engine<'s> {
             self.resume_after_header(output_offset);
             return Ok(());
         }
-        let lexer = &self.input.lexer;
-        let lines = || headers.lines(file, lexer.scanner).clone();
         self.events
-            .entered(file, spot.extent, lexer, self.output.held(), lines);
+            .entered(file, spot.extent, &self.input.lexer, self.output.held());
         self.input.enter(file, text, spot.extent, output_offset);
         self.budget.set_in_header(true);
         if may_replay {

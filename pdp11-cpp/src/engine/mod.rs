@@ -38,7 +38,7 @@ use crate::lexer::Spot;
 use crate::limits::{self, Halt};
 use crate::macros::MacroTable;
 use crate::output::Output;
-use crate::scan::with_scan;
+use crate::scan::{Scanner, with_scan};
 use crate::source::Stream;
 use crate::source_map::{Annotator, Trace};
 use crate::{Error, Format, MacroDefinition, Options, Problem, Report};
@@ -107,7 +107,10 @@ pub(crate) fn run(
         events: Events {
             recorder: Default::default(),
             trace: options.source_map.then(|| Box::new(Trace::new())),
-            annotator: annotates.then(|| Box::new(Annotator::new())),
+            annotator: annotates.then(|| {
+                let scanner = Scanner::new(options.vector_scan);
+                Box::new(Annotator::new(move |file| headers.lines(file, scanner)))
+            }),
             journal: options.list_events.then(Box::default),
         },
     };

@@ -229,7 +229,7 @@ impl<'s> Lexer<'s> {
     /// Gives the start of the comment that the file ends in, once, if one has been read.
     #[inline(always)]
     pub fn take_open_comment(&mut self) -> Option<Spot> {
-        self.open_comment.take_if(|_| true)
+        self.open_comment.take()
     }
 
     /// Notes that a call has been read from `start` to `end`, and gives its place if a macro

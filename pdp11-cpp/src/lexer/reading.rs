@@ -270,11 +270,7 @@ impl Lexer<'_> {
         while is_plain(text[at]) {
             at += 1;
         }
-        self.window.at = if at < self.window.end() {
-            at
-        } else {
-            self.window.end()
-        };
+        self.window.at = at.min(self.window.end());
     }
 
     /// Consumes the text before a stop, and gives the token there unless the window has ended.

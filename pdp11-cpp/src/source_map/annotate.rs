@@ -7,7 +7,6 @@
 
 use std::io::{self, Write};
 use std::mem::{replace, take};
-use std::sync::Arc;
 
 use super::excerpt::{Slice, Text};
 use super::opening::{Opening, Positions};
@@ -43,9 +42,9 @@ struct Open {
     closings: usize,
 }
 
-pub(crate) struct Annotator {
+pub(crate) struct Annotator<'s> {
     spellings: Spellings,
-    positions: Positions,
+    positions: Positions<'s>,
     /// The innermost is last, and each ends before the one under it.
     open: Vec<Open>,
     /// Those of the includers.
@@ -58,11 +57,11 @@ pub(crate) struct Annotator {
     annotated: Buffer,
 }
 
-impl Annotator {
-    pub fn new() -> Self {
+impl<'s> Annotator<'s> {
+    pub fn new(header_lines: impl Fn(FileId) -> &'s LineIndex + 's) -> Self {
         Self {
             spellings: Spellings::new(FileId::MAIN, false),
-            positions: Positions::default(),
+            positions: Positions::new(Box::new(header_lines)),
             open: Vec::new(),
             waiting: Vec::new(),
             pending: None,
@@ -70,10 +69,6 @@ impl Annotator {
             copied: 0,
             annotated: Buffer::default(),
         }
-    }
-
-    pub fn add_header(&mut self, header: FileId, lines: Arc<LineIndex>) {
-        self.positions.headers.insert(header, lines);
     }
 
     /// Takes bytes of the window that went to the output.

@@ -34,8 +34,9 @@ pub(super) struct Log {
 }
 
 /// How far a block has been read.
+#[derive(Debug)]
 pub(super) struct Reading {
-    block: usize,
+    pub block: usize,
     at: usize,
     cursor: isize,
 }

@@ -1,9 +1,6 @@
 //! The text of one opening comment of `-K`.
 
 use std::ops::Range;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use crate::macros::Macro;
 use crate::source::{Feed, FileId, LineIndex};
@@ -67,10 +64,12 @@ impl<'a> Opening<'a> {
     }
 }
 
+/// Gives a header's lines. They are asked for only when a call stands in that header.
+pub(super) type HeaderLines<'s> = Box<dyn Fn(FileId) -> &'s LineIndex + 's>;
+
 /// Turns offsets into lines and columns. Calls come nearly in order, so it keeps the last line.
-#[derive(Default)]
-pub(super) struct Positions {
-    pub headers: FxHashMap<FileId, Arc<LineIndex>>,
+pub(super) struct Positions<'s> {
+    header_lines: HeaderLines<'s>,
     file: Option<FileId>,
     number: u32,
     start: u32,
@@ -84,12 +83,23 @@ pub(super) struct Positions {
 
 #[derive(Default)]
 struct Digits {
-    number: u32,
     bytes: [u8; 16],
     length: usize,
 }
 
-impl Positions {
+impl<'s> Positions<'s> {
+    pub fn new(header_lines: HeaderLines<'s>) -> Self {
+        Self {
+            header_lines,
+            file: None,
+            number: 0,
+            start: 0,
+            length: 0,
+            tens: Digits::default(),
+            units: [0; 2],
+        }
+    }
+
     /// Writes `LINE:COL-LINE:COL`. The main file's lines are to be had only from its own `feed`.
     #[inline(always)]
     pub fn write_span(
@@ -130,7 +140,7 @@ impl Positions {
     fn move_to(&mut self, file: FileId, offset: u32, feed: &mut Feed) {
         let lines = match feed {
             Feed::Main(main) if file == FileId::MAIN => main.lines(),
-            _ => &self.headers[&file],
+            _ => (self.header_lines)(file),
         };
         let (mut number, mut start, mut end) = (self.number, self.start, self.start + self.length);
         let is_near = offset + NEAR >= start && offset <= end + NEAR;
@@ -147,11 +157,11 @@ impl Positions {
             (number, start) = (number + 1, end + 1);
             end = lines.line_end(start);
         }
-        (self.number, self.start, self.length) = (number, start, end - start);
-        self.units = [b'0' + (number % 10) as u8, b':'];
-        if self.tens.number != number / 10 {
+        if self.number / 10 != number / 10 {
             self.tens = Digits::of(number / 10);
         }
+        self.units = [b'0' + (number % 10) as u8, b':'];
+        (self.number, self.start, self.length) = (number, start, end - start);
     }
 }
 
@@ -162,7 +172,6 @@ impl Digits {
         let digits = buffer.format(number).trim_start_matches('0').as_bytes();
         bytes[..digits.len()].copy_from_slice(digits);
         Self {
-            number,
             bytes,
             length: digits.len(),
         }

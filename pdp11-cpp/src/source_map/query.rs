@@ -46,8 +46,8 @@ pub struct SourceMap {
     /// The length of the output.
     length: usize,
     call_count: usize,
-    /// The block that was asked about last, and the tracker that has acted it out.
-    last_block: Mutex<Option<(usize, Tracker)>>,
+    /// The tracker that has acted out the block that was asked about last.
+    last_block: Mutex<Option<Tracker>>,
     /// The copies of source text, and the calls.
     by_source: OnceLock<[ReverseIndex; 2]>,
 }
@@ -259,21 +259,13 @@ impl SourceMap {
 
     fn with_block<R>(&self, block: usize, ask: impl FnOnce(&Tracker) -> R) -> R {
         let mut last = self.last_block.lock().expect("no question panics");
-        last.take_if(|(last, _)| *last != block);
-        let (_, tracker) = last.get_or_insert_with(|| (block, self.act_out(block)));
-        ask(tracker)
-    }
-
-    fn act_out(&self, block: usize) -> Tracker {
-        let (mut tracker, mut reading) = (
-            Tracker::new(self.log.checkpoint(block)),
-            self.log.start_of(block),
-        );
-        while let Some(step) = self.log.next_step(&mut reading) {
-            tracker.take(step, &self.bodies);
-        }
-        tracker.finish();
-        tracker
+        last.take_if(|tracker| tracker.block() != block);
+        ask(last.get_or_insert_with(|| {
+            let mut tracker = Tracker::new(&self.log, block);
+            tracker.catch_up(&self.log, &self.bodies);
+            tracker.finish();
+            tracker
+        }))
     }
 
     /// Gives `ask` the run that holds a byte of the output, and the index of its block's first call.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::bodies::{Bodies, Stretch};
-use super::log::{Log, Reading};
+use super::log::Log;
 use super::query::SourceMap;
 use super::step::{Checkpoint, PlainCall, Step};
 use super::tracker::Tracker;
@@ -23,8 +23,8 @@ pub(crate) struct Trace {
     includers_wait: Vec<bool>,
     bodies: Bodies,
     log: Log,
-    /// If a `#define` in the log's last block has needed one, a tracker and how far it has come.
-    tracker: Option<(Tracker, Reading)>,
+    /// It follows the log's last block, once a `#define` in that has needed it.
+    tracker: Option<Tracker>,
 }
 
 impl Trace {
@@ -161,15 +161,10 @@ impl Trace {
     #[cold]
     fn define_in_replacement(&mut self, definition: &Macro, source: &Definition, lexer: &Lexer) {
         let block = self.log.block_count() - 1;
-        let (tracker, reading) = self.tracker.get_or_insert_with(|| {
-            (
-                Tracker::new(self.log.checkpoint(block)),
-                self.log.start_of(block),
-            )
-        });
-        while let Some(step) = self.log.next_step(reading) {
-            tracker.take(step, &self.bodies);
-        }
+        let tracker = self
+            .tracker
+            .get_or_insert_with(|| Tracker::new(&self.log, block));
+        tracker.catch_up(&self.log, &self.bodies);
         let spell = |at: usize, index: Option<usize>, length: usize| {
             let (mut done, mut stretches) = (0, Vec::new());
             while done < length {

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::bodies::Bodies;
 use super::excerpt::{Slice, Text};
+use super::log::{Log, Reading};
 use super::spellings::Spellings;
-use super::step::{Checkpoint, Step};
+use super::step::Step;
 use crate::lexer::Place;
 use crate::source::FileId;
 
@@ -41,6 +42,7 @@ struct Frame {
 pub(super) struct Tracker {
     pub calls: Vec<Call>,
     pub runs: Vec<Run>,
+    reading: Reading,
     spellings: Spellings,
     output_offset: usize,
     /// The innermost is last, and each ends before the one under it.
@@ -53,9 +55,11 @@ pub(super) struct Tracker {
 }
 
 impl Tracker {
-    /// A tracker for the steps after a checkpoint.
-    pub fn new(checkpoint: Checkpoint) -> Self {
+    /// A tracker that stands at the start of a block.
+    pub fn new(log: &Log, block: usize) -> Self {
+        let checkpoint = log.checkpoint(block);
         Self {
+            reading: log.start_of(block),
             calls: Vec::new(),
             runs: Vec::new(),
             spellings: Spellings::new(checkpoint.file, true),
@@ -67,7 +71,18 @@ impl Tracker {
         }
     }
 
-    pub fn take(&mut self, step: Step, bodies: &Bodies) {
+    pub fn block(&self) -> usize {
+        self.reading.block
+    }
+
+    /// Acts out all the steps that the block has by now.
+    pub fn catch_up(&mut self, log: &Log, bodies: &Bodies) {
+        while let Some(step) = log.next_step(&mut self.reading) {
+            self.take(step, bodies);
+        }
+    }
+
+    fn take(&mut self, step: Step, bodies: &Bodies) {
         self.spellings.take(step);
         match step {
             Step::Write(place, length) => self.write(place, length),

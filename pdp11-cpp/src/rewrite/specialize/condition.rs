@@ -135,10 +135,7 @@ impl<'s> Host<'s> for PartialHost<'_, 's> {
             _ if self.read_actuals()? => Recipe::Substitution,
             _ => return Ok(false),
         };
-        let in_replacement_at = self.lexer.begin_call(name.start, name.end);
-        if in_replacement_at.is_none() {
-            self.lexer.end_root_call();
-        }
+        let in_replacement_at = self.lexer.begin_call(name.start, self.lexer.at());
         let call = Call {
             definition,
             in_replacement_at,
